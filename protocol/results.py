@@ -1,0 +1,132 @@
+"""What a caller gets. Attribute names are also the JSON keys."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+from msgspec.structs import replace
+
+from .codes import LIMITATION_CODES, QUOTA_CODES, LimitationCode, NoticeCode, Reason
+from .text import join_lines
+from .values import Coordinate, Index, Ordinal, Rect, Value
+
+# Raise this whenever the same file would give other headings or sections.
+RULES_VERSION = 1
+
+Format = Literal["pdf", "docx"]
+Source = Literal["auto", "tags", "bookmarks"]
+
+
+class Heading(Value, frozen=True, kw_only=True):
+    """A heading that the file declares, or the part of one that stands on one page."""
+
+    level: Ordinal
+    title: str
+    number: str | None = None
+    source: Literal["pdf-tag", "pdf-bookmark", "docx-style"]
+    precision: Literal["exact", "point", "page", "paragraph"]
+    reason: Reason | None = None
+    page_index: Index | None = None
+    page_label: str | None = None
+    rect: Rect | None = None
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    continued: bool = False
+    paragraph_index: Index | None = None
+    anchor: str | None = None
+
+
+class Notice(Value, frozen=True):
+    """A limitation of the result, or a remark on it."""
+
+    code: NoticeCode
+    page_index: Index | None
+    message: str
+
+
+class Section(Value, frozen=True, kw_only=True):
+    """The text under one heading, up to the next heading of any level."""
+
+    heading: Heading | None
+    path: tuple[str, ...]
+    text: str
+    first_page_index: Index | None
+    last_page_index: Index | None
+
+
+class Node(Value, frozen=True):
+    """A heading, with its fragments joined, and the headings below it."""
+
+    heading: Heading
+    children: tuple[Node, ...]
+
+
+class About(Value, frozen=True, kw_only=True):
+    """What is known of a document as soon as it is open."""
+
+    format: Format
+    title: str | None
+    page_count: Index | None
+
+
+class Result(About, frozen=True, kw_only=True):
+    """What an outline and a list of sections have in common."""
+
+    rules_version: int
+    structure_limited: bool
+    truncated: bool
+    complete: bool
+    unavailable_reason: LimitationCode | None
+    notices: tuple[Notice, ...]
+
+    @classmethod
+    def build(cls, about: About, notices: Iterable[Notice], **content: Any) -> Self:
+        """Derive the flags from the notices, so that the two cannot disagree."""
+        distinct = tuple(dict.fromkeys(notices))
+        limitations: list[Any] = [notice.code for notice in distinct if notice.code in LIMITATION_CODES]
+        return cls(
+            format=about.format,
+            title=about.title,
+            page_count=about.page_count,
+            rules_version=RULES_VERSION,
+            structure_limited=bool(limitations),
+            truncated=not QUOTA_CODES.isdisjoint(limitations),
+            complete=not limitations,
+            unavailable_reason=limitations[0] if limitations else None,
+            notices=distinct,
+            **content,
+        )
+
+
+class Sections(Result, frozen=True, kw_only=True):
+    """A document's sections, in logical order."""
+
+    sections: tuple[Section, ...]
+
+
+class Outline(Result, frozen=True, kw_only=True):
+    """The headings of a document or of some of its pages, in logical order."""
+
+    headings: tuple[Heading, ...]
+
+    def tree(self) -> tuple[Node, ...]:
+        """Nest the headings by level. A heading that crosses pages becomes one node, at its first page."""
+        # Built from the end, so that a node's children exist before it does and nothing recurses.
+        later: list[Node] = []
+        for heading in reversed(_join_fragments(self.headings)):
+            children = []
+            while later and later[-1].heading.level > heading.level:
+                children.append(later.pop())
+            later.append(Node(heading, tuple(children)))
+        return tuple(reversed(later))
+
+
+def _join_fragments(headings: Iterable[Heading]) -> list[Heading]:
+    groups: list[list[Heading]] = []
+    for heading in headings:
+        if heading.continued and groups and groups[-1][0].level == heading.level:
+            groups[-1].append(heading)
+        else:
+            groups.append([heading])
+    return [replace(group[0], title=join_lines(part.title for part in group)) for group in groups]

@@ -1,0 +1,32 @@
+"""The rules for white space in a title."""
+
+import re
+from collections.abc import Iterable
+
+# Scripts that put no space between words: Han, kana, Bopomofo and their punctuation. Hangul has spaces.
+_UNSPACED = re.compile(
+    "[\u2e80-\u2fff\u3001-\u312f\u3190-\u31ff\u3220-\u325f\u3280-\u9fff"
+    "\uf900-\ufaff\ufe10-\ufe1f\ufe30-\ufe4f\uff01-\uff9f\U00020000-\U0003ffff]"
+)
+
+
+def collapse(text: str) -> str:
+    """Trim, and turn each run of white space into one space."""
+    return " ".join(text.split())
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """Undo line wraps: each becomes a space, except between two CJK characters."""
+    parts: list[str] = []
+    for line in filter(None, map(collapse, lines)):
+        if parts and not (_UNSPACED.match(parts[-1][-1]) and _UNSPACED.match(line[0])):
+            parts.append(" ")
+        parts.append(line)
+    return "".join(parts)
+
+
+def cut_to_units(text: str, units: int) -> str:
+    """The longest start of `text` that has at most this many UTF-16 units, ending at a code point."""
+    if len(text) * 2 <= units:
+        return text
+    return text[:units].encode("utf-16-le", "replace")[: units * 2].decode("utf-16-le", "ignore")

@@ -1,0 +1,1 @@
+"""Verified headings of PDF and Word files that you cannot trust."""

@@ -1,0 +1,1 @@
+"""The only place where a file is parsed. It runs in a confined process of its own."""

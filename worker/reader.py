@@ -1,0 +1,44 @@
+"""What the main loop asks of a format."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from ..protocol.geometry import PageGeometry, Rotation
+from ..protocol.picture import Picture
+from ..protocol.results import About, Heading, Notice, Source
+
+
+class Text(NamedTuple):
+    """Lines of any length under the latest heading. Texts are joined by a line feed.
+
+    An empty one adds no line: it only says that the section reaches its page.
+    """
+
+    text: str
+    page_index: int | None = None
+
+
+# None is a sign of life. A reader yields it every few milliseconds, at places where it can be
+# paused for another request or dropped.
+Item = Heading | Text | Notice | None
+
+
+class Reader(Protocol):
+    """An open document. Its methods fail with `midashi.Error`.
+
+    The same request gives the same items in the same order. Titles come whole: the main loop cuts them.
+    """
+
+    about: About
+
+    def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
+        """Headings and notices, of the whole document or of these pages."""
+
+    def sections(self, source: Source) -> Iterator[Item]:
+        """Headings, each with its fragments joined and followed by its text, and notices."""
+
+    def geometry(self, page_index: int) -> PageGeometry: ...
+
+    def render(self, page_index: int, scale: float, rotation: Rotation) -> Picture: ...
+
+    def close(self) -> None: ...
