@@ -1,0 +1,42 @@
+"""The `midashi` command. Each subcommand imports only what it needs, since a cold start counts."""
+
+import errno
+import os
+import sys
+from collections.abc import Sequence
+
+from .console import CommandError, Status, prepare_streams, say
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    try:
+        prepare_streams()
+        status = _run(argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        _drop_output()  # its reader may have stopped, as a pager does
+        return Status.INTERRUPTED
+    except CommandError as error:
+        say(str(error))
+        return error.status
+    except OSError as error:
+        _drop_output()
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL
+            return Status.PIPE_CLOSED
+        say(f"Cannot write the output: {error.strerror}.")
+        return Status.FAILED
+    return status
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    from .arguments import parse
+
+    options = parse(argv)
+    status: int = options.run(options)
+    return status
+
+
+def _drop_output() -> None:
+    """Keep the interpreter from trying again, at exit, to write what could not be written."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

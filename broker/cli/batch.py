@@ -1,0 +1,69 @@
+"""`midashi headings` and `midashi sections`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Generator
+from contextlib import closing
+from typing import Any
+
+from ... import Broker
+from ...protocol.errors import Error, PasswordRequiredError
+from ...protocol.results import Outline, Result, Sections
+from . import formats
+from .console import Status, say
+from .files import Files
+from .passwords import Passwords
+from .progress import Progress
+from .report import report, worst
+
+Answer = Outline | Sections | Error
+
+
+class Batch:
+    """Reads files in parallel, and prints them in order. One file's failure costs no other."""
+
+    def __init__(self, broker: Broker, options: Namespace) -> None:
+        self._broker = broker
+        self._options = options
+        self._passwords = Passwords(options.password_file)
+        self._files = Files(options.paths)
+        self._progress = Progress(len(self._files.paths))
+        self._format = formats.prepare(options.format, several=len(self._files.paths) > 1)
+
+    def run(self) -> Status:
+        with self._progress, closing(self._read(self._files.paths, self._passwords.given)) as answers:
+            return worst({self._finish(file, answer) for file, answer in answers})
+
+    def _read(self, files: list[str], password: str | None) -> Generator[tuple[str, Answer], None, None]:
+        options = self._options
+        read: Callable[..., Any] = self._broker.map
+        yield from read(
+            files,
+            sections=options.command == "sections",
+            source=options.source,
+            pages=options.pages,
+            password=password,
+            repair=options.repair,
+            progress=self._progress.reach,
+        )
+
+    def _finish(self, file: str, answer: Answer) -> Status:
+        with self._progress.hidden():
+            if isinstance(answer, PasswordRequiredError):
+                answer = self._passwords.unlock(
+                    file, lambda password: dict(self._read([file], password))[file]
+                )
+            answer = self._files.failures.get(file, answer)
+            self._progress.finish(file)
+            sys.stdout.write("".join(f"{line}\n" for line in self._format(file, answer)))
+            sys.stdout.flush()
+            if self._options.pages and isinstance(answer, Result):
+                _remark_on_pages(file, answer, self._options.pages)
+            return report(file, answer)
+
+
+def _remark_on_pages(file: str, result: Result, pages: list[range]) -> None:
+    if result.page_count is None:
+        say(file, "A Word file has no fixed pages, so --pages does not apply and it was read whole.")
+    elif any(wanted.start >= result.page_count for wanted in pages):
+        say(file, f"The last page is {result.page_count}, so later ones in --pages were passed over.")
