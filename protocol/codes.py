@@ -20,6 +20,7 @@ RemarkCode = Literal[
 UnverifiedCode = Literal[
     "page_tree_broken",
     "page_unreadable",
+    "object_unreadable",
     "structure_broken",
     "parent_tree_broken",
     "parent_tree_mismatch",
