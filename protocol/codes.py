@@ -36,6 +36,7 @@ UnverifiedCode = Literal[
     "graphics_stack_broken",
     "bookmarks_broken",
     "text_unplaced",
+    "embedded_file",
     "styles_malformed",
     "styles_cut_short",
     "styles_no_root",

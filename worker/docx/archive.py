@@ -1,0 +1,117 @@
+"""The zip layer. It believes no declared size, and never holds a whole part in memory."""
+
+import io
+import struct
+import sys
+import zipfile
+import zlib
+from collections.abc import Generator, Iterator
+from copy import copy
+from typing import IO, cast
+from urllib.parse import unquote
+
+from ...protocol.errors import DamagedError, TooLargeError
+from ..input import Mapping
+from .faults import Fault, PartError
+
+Part = zipfile.ZipInfo
+
+# The tree of this much XML stays in the processor's cache, and is read in a millisecond or two.
+_CHUNK_BYTES = 65_536
+# Packages may use no others, and zipfile does not bound the output of any other.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# RuntimeError stands for an encrypted entry, or a feature that zipfile lacks.
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+class Archive:
+    def __init__(self, data: Mapping | bytes, directory_bytes: int) -> None:
+        try:
+            self._zip = zipfile.ZipFile(cast(IO[bytes], _File(data, directory_bytes)))
+        except _ZIP_ERRORS:
+            raise DamagedError(
+                "The file begins like a DOCX, but its zip directory is missing or broken, "
+                "as when a download is cut short. Download or copy it again."
+            ) from None
+        self.parts = {_key(part.filename): part for part in self._zip.infolist()}
+
+    def find(self, name: str) -> Part | None:
+        return self.parts.get(_key(name))
+
+    def chunks(self, part: Part, most: int) -> Iterator[bytes]:
+        """Inflate a part piece by piece, and stop one byte past `most`."""
+        if part.compress_type not in _METHODS:
+            raise PartError(Fault.UNDECODABLE)
+        unsized = copy(part)
+        unsized.file_size = sys.maxsize
+        try:
+            with self._zip.open(unsized) as file:
+                while chunk := file.read(min(_CHUNK_BYTES, most + 1)):
+                    most -= len(chunk)
+                    if most < 0:
+                        raise PartError(Fault.TOO_LARGE)
+                    yield chunk
+        except _ZIP_ERRORS:
+            raise PartError(Fault.UNDECODABLE) from None
+
+    def close(self) -> None:
+        self._zip.close()
+
+
+class Budget:
+    """The bytes that the parts of one document may inflate to, together."""
+
+    def __init__(self, archive: Archive, total: int) -> None:
+        self._archive = archive
+        self._total = self._left = total
+
+    def charge(self, part: Part) -> Generator[None, None, Iterator[bytes]]:
+        """Charge a part's true size, and then give its content.
+
+        Inflating is many times faster than parsing, so a bomb is refused before any of it is parsed.
+        """
+        left = self._left
+        try:
+            for chunk in self._archive.chunks(part, left):
+                self._left -= len(chunk)
+                yield None
+        except PartError as error:
+            if error.fault is Fault.TOO_LARGE and left < self._total and part.file_size <= self._total:
+                raise PartError(Fault.OVER_BUDGET) from None
+            raise
+        return self._archive.chunks(part, left)
+
+
+class _File(io.RawIOBase):
+    """The archive as a file that refuses a long read: zipfile takes its whole directory in one."""
+
+    def __init__(self, data: Mapping | bytes, longest_read: int) -> None:
+        self._data = data
+        self._longest_read = longest_read
+        self._offset = 0
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        offset += (0, self._offset, len(self._data))[whence]
+        if offset < 0:
+            raise OSError("seek before the start")
+        self._offset = offset
+        return offset
+
+    def read(self, size: int = -1) -> bytes:
+        end = len(self._data) if size < 0 else min(self._offset + size, len(self._data))
+        if end - self._offset > self._longest_read:
+            raise TooLargeError(
+                "The archive lists more files than docx.directory_bytes allows. "
+                "If you trust the file, raise that limit."
+            )
+        piece = self._data[self._offset : end]
+        self._offset += len(piece)
+        return piece
+
+
+def _key(name: str) -> str:
+    """Part names compare without regard to case or escapes. Some producers write backslashes."""
+    return unquote(name).replace("\\", "/").lstrip("/").lower()

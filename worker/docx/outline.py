@@ -1,0 +1,94 @@
+"""Turns blocks into headings and the text between them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ...protocol.results import Heading, Notice
+from ...protocol.text import join_lines
+from ..reader import Item, Text
+from .blocks import Block, Mark, Paragraph, Passed
+from .counters import Counters
+from .lines import Lines
+from .markup import integer
+from .styles import BODY_OUTLINE_LEVEL
+
+# Word allows a bookmark 40 characters, and other producers a few hundred.
+_LONGEST_ANCHOR = 1024
+
+_OUTLINE_LEVELS_ONLY = Notice(
+    "outline_levels_only",
+    None,
+    "No paragraph has a heading style, though some have an outline level. Give those a heading style.",
+)
+_EMBEDDED_FILE = Notice(
+    "embedded_file",
+    None,
+    "Part of the text is in an embedded file (altChunk), which is not read. "
+    "Save the document in Word, which merges it in.",
+)
+
+
+class Outliner:
+    def __init__(self, counters: Counters, title_units: int, with_text: bool) -> None:
+        self._counters = counters
+        self._title_units = title_units
+        self._lines = Lines() if with_text else None
+        self._index = 0
+        self._has_heading = self._has_outline_level = self._has_embedded_file = False
+
+    def read(self, blocks: Iterable[Block]) -> Iterator[Item]:
+        for block in blocks:
+            if isinstance(block, Passed):
+                self._index += block.paragraphs
+            elif isinstance(block, Paragraph):
+                yield from self._paragraph(block)
+                self._index += 1
+            elif block is Mark.EMBEDDED_FILE:
+                self._has_embedded_file = True
+            elif self._lines:
+                self._lines.mark(block)
+        yield from self._text()
+
+    def notices(self) -> Iterator[Notice]:
+        if self._has_outline_level and not self._has_heading:
+            yield _OUTLINE_LEVELS_ONLY
+        if self._has_embedded_file:
+            yield _EMBEDDED_FILE
+
+    def _paragraph(self, paragraph: Paragraph) -> Iterator[Item]:
+        self._counters.count(paragraph)
+        level = paragraph.style.heading_level
+        if level is None:
+            self._has_outline_level |= integer(paragraph.setting("outlineLvl")) in range(BODY_OUTLINE_LEVEL)
+            if self._lines:
+                self._lines.add(paragraph.text)
+        elif title := as_title(paragraph.text, self._title_units):
+            self._has_heading = True
+            if self._lines:
+                self._lines.interrupt()
+            yield from self._text()
+            yield self._heading(paragraph, level, title)
+
+    def _heading(self, paragraph: Paragraph, level: int, title: str) -> Heading:
+        anchor = paragraph.anchor
+        return Heading(
+            level=level,
+            title=title,
+            number=self._counters.number(),
+            source="docx-style",
+            precision="paragraph",
+            paragraph_index=self._index,
+            anchor=anchor if anchor and len(anchor) <= _LONGEST_ANCHOR else None,
+        )
+
+    def _text(self) -> Iterator[Text]:
+        if self._lines and (text := self._lines.take()):
+            yield Text(text)
+
+
+def as_title(text: str, units: int) -> str:
+    # With more words than units a title is cut anyway, and splitting the rest could fill the memory.
+    words = text.split(maxsplit=units + 1)
+    if len(words) > units + 1:
+        text = text.removesuffix(words[-1])
+    return join_lines(re.split(r"\n\s*", text))

@@ -1,0 +1,175 @@
+"""An open Word document."""
+
+from collections.abc import Generator, Iterator, Sequence
+from typing import NoReturn
+
+from ...protocol.codes import NoticeCode
+from ...protocol.errors import DamagedError, Error, TooLargeError
+from ...protocol.geometry import Rotation
+from ...protocol.limits import Limits
+from ...protocol.results import About, Heading, Notice, Source
+from ..foreign import COMPOUND_SIGNATURE
+from ..input import Input, Mapping
+from ..reader import Item, Text
+from .archive import Archive, Budget, Part
+from .blocks import Block
+from .body import LANDMARKS, Story
+from .counters import Counters
+from .faults import Fault, PartError
+from .markup import Element
+from .numbering import Numbering
+from .outline import Outliner, as_title
+from .package import find_parts
+from .styles import Styles
+from .walk import Characters, Landmarks, Scope, walk
+
+_STYLES_CODES: dict[Fault, NoticeCode] = {
+    Fault.UNDECODABLE: "styles_undecodable",
+    Fault.MALFORMED: "styles_malformed",
+    Fault.DOCTYPE: "styles_malformed",
+    Fault.TOO_DEEP: "styles_malformed",
+    Fault.CUT_SHORT: "styles_cut_short",
+    Fault.NO_ROOT: "styles_no_root",
+    Fault.WRONG_ROOT: "styles_wrong_root",
+    Fault.TOO_LARGE: "styles_too_large",
+    Fault.OVER_BUDGET: "styles_over_budget",
+}
+
+
+class DocxReader:
+    def __init__(self, input: Input, password: str | None, limits: Limits) -> None:
+        self._limits = limits
+        self._depth = limits.docx.depth
+        self._archive = Archive(_unwrap(input.data, password, limits), limits.docx.directory_bytes)
+        self._parts = find_parts(self._archive, limits.docx)
+        self._notices: list[Notice] = []
+        self.about = About(format="docx", title=self._read_title(), page_count=None)
+
+    def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
+        return iter(()) if source == "bookmarks" else self._read(with_text=False)
+
+    def sections(self, source: Source) -> Iterator[Item]:
+        items = self._read(with_text=True)
+        return map(_as_text, items) if source == "bookmarks" else items
+
+    def geometry(self, page_index: int) -> NoReturn:
+        raise ValueError("A DOCX has no pages.")
+
+    def render(self, page_index: int, scale: float, rotation: Rotation) -> NoReturn:
+        raise ValueError("A DOCX has no pages.")
+
+    def close(self) -> None:
+        self._archive.close()
+
+    def _read(self, *, with_text: bool) -> Iterator[Item]:
+        """The one way through a document, for headings and sections alike."""
+        budget = Budget(self._archive, self._limits.docx.decompressed_bytes)
+        try:
+            chunks = yield from budget.charge(self._parts.main)
+            yield from self._charge_properties(budget)
+            yield from self._notices
+            styles, numbering = yield from self._definitions(budget)
+            yield from self._read_body(chunks, styles, numbering, with_text)
+        except PartError as error:
+            raise _failure("main", error.fault) from None
+
+    def _read_body(
+        self, chunks: Iterator[bytes], styles: Styles, numbering: Numbering, with_text: bool
+    ) -> Iterator[Item]:
+        blocks: list[Block] = []
+        landmarks = None if with_text else Landmarks(LANDMARKS)
+        outliner = Outliner(Counters(numbering), self._limits.response.title_units, with_text)
+        for _ in walk(chunks, "document", Story(blocks, styles, landmarks), self._depth, landmarks):
+            yield from outliner.read(blocks)
+            blocks.clear()
+            yield None
+        yield from outliner.notices()
+
+    def _charge_properties(self, budget: Budget) -> Iterator[None]:
+        """They were read at the open, before the main part was measured."""
+        try:
+            if self._parts.core:
+                yield from budget.charge(self._parts.core)
+        except PartError as error:
+            if error.fault.is_size:
+                raise _failure("properties", error.fault) from None
+
+    def _definitions(self, budget: Budget) -> Generator[Item, None, tuple[Styles, Numbering]]:
+        styles = Styles()
+        if fault := (yield from self._read_optional(self._parts.styles, "styles", styles, budget)):
+            cost = "headings are told by style ID alone, and have no numbers"
+            yield _notice(_STYLES_CODES[fault], "styles", fault, cost)
+            # Styles number paragraphs too, so any count without them could be wrong.
+            return Styles(), Numbering(Styles())
+        numbering = Numbering(styles)
+        if fault := (yield from self._read_optional(self._parts.numbering, "numbering", numbering, budget)):
+            code: NoticeCode = "numbering_too_large" if fault.is_size else "numbering_broken"
+            yield _notice(code, "numbering", fault, "headings have no numbers")
+            return styles, Numbering(styles)
+        return styles, numbering
+
+    def _read_optional(
+        self, part: Part | None, root_name: str, scope: Scope, budget: Budget
+    ) -> Generator[None, None, Fault | None]:
+        try:
+            if part:
+                chunks = yield from budget.charge(part)
+                yield from walk(chunks, root_name, scope, self._depth)
+        except PartError as error:
+            return error.fault
+        return None
+
+    def _read_title(self) -> str | None:
+        core = _CoreProperties()
+        budget = Budget(self._archive, self._limits.docx.decompressed_bytes)
+        fault = _finish(self._read_optional(self._parts.core, "coreProperties", core, budget))
+        if fault and fault.is_size:
+            raise _failure("properties", fault)
+        if fault:
+            self._notices.append(_notice("properties_broken", "properties", fault, "there is no title"))
+            return None
+        return as_title("".join(core.titles), self._limits.response.title_units) or None
+
+
+class _CoreProperties(Scope):
+    def __init__(self) -> None:
+        self.titles: list[str] = []
+
+    def enter(self, name: str, child: Element) -> Scope | None:
+        return Characters(self.titles.append) if name == "title" and not self.titles else None
+
+
+def _unwrap(data: Mapping, password: str | None, limits: Limits) -> Mapping | bytes:
+    if data[: len(COMPOUND_SIGNATURE)] != COMPOUND_SIGNATURE:
+        return data
+    from .encryption import decrypt  # few files need its libraries
+
+    return decrypt(data, password, limits.docx)
+
+
+def _finish(work: Generator[None, None, Fault | None]) -> Fault | None:
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        fault: Fault | None = end.value
+        return fault
+
+
+def _as_text(item: Item) -> Item:
+    return Text(item.title) if isinstance(item, Heading) else item
+
+
+def _notice(code: NoticeCode, part: str, fault: Fault, cost: str) -> Notice:
+    return Notice(code, None, f"The {part} part {fault.value}, so {cost}. {_advice(fault)}")
+
+
+def _failure(part: str, fault: Fault) -> Error:
+    kind = TooLargeError if fault.is_limit else DamagedError
+    return kind(f"The document's {part} part {fault.value}. {_advice(fault)}")
+
+
+def _advice(fault: Fault) -> str:
+    if fault.is_limit:
+        return "If you trust the file, raise that limit."
+    return "Use another copy, or let Word repair it."
