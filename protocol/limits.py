@@ -28,6 +28,11 @@ class WorkerLimits(Value, frozen=True):
     start_seconds: Seconds
     idle_seconds: Seconds
 
+    @property
+    def kernel_memory_bytes(self) -> int:
+        """The backstop. It leaves the broker's watch room to act first, since that can name the cause."""
+        return self.memory_bytes * 9 // 8 + 48 * 2**20
+
 
 class ResponseLimits(Value, frozen=True):
     headings_per_page: Amount

@@ -1,1 +1,73 @@
 """Verified headings of PDF and Word files that you cannot trust."""
+
+__version__ = "0.1.0"
+
+# Each name is imported at its first use, so that `import midashi` costs a host next to nothing.
+_NAMES_BY_MODULE = {
+    "concurrent.futures": "CancelledError",
+    ".broker.aio": "AsyncBroker AsyncDocument AsyncStream",
+    ".broker.api": "Broker",
+    ".broker.cancel": "CancelToken",
+    ".broker.document": "Document",
+    ".broker.shared": "headings sections",
+    ".broker.stream": "Stream",
+    ".protocol.errors": (
+        "DamagedError Error LimitsError MemoryLimitError PasswordRequiredError SourceChangedError "
+        "TimedOutError TooLargeError UnreadableError UnsupportedFormatError WorkerCrashedError "
+        "WrongPasswordError"
+    ),
+    ".protocol.geometry": "PageGeometry",
+    ".protocol.limits": "Limits",
+    ".protocol.picture": "Picture",
+    ".protocol.results": "RULES_VERSION Heading Node Notice Outline Section Sections",
+}
+_MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
+TYPE_CHECKING = False  # type checkers take this name as true, and `typing` is slow to import
+if TYPE_CHECKING:
+    from concurrent.futures import CancelledError as CancelledError
+
+    from .broker.aio import AsyncBroker as AsyncBroker
+    from .broker.aio import AsyncDocument as AsyncDocument
+    from .broker.aio import AsyncStream as AsyncStream
+    from .broker.api import Broker as Broker
+    from .broker.cancel import CancelToken as CancelToken
+    from .broker.document import Document as Document
+    from .broker.shared import headings as headings
+    from .broker.shared import sections as sections
+    from .broker.stream import Stream as Stream
+    from .protocol.errors import DamagedError as DamagedError
+    from .protocol.errors import Error as Error
+    from .protocol.errors import LimitsError as LimitsError
+    from .protocol.errors import MemoryLimitError as MemoryLimitError
+    from .protocol.errors import PasswordRequiredError as PasswordRequiredError
+    from .protocol.errors import SourceChangedError as SourceChangedError
+    from .protocol.errors import TimedOutError as TimedOutError
+    from .protocol.errors import TooLargeError as TooLargeError
+    from .protocol.errors import UnreadableError as UnreadableError
+    from .protocol.errors import UnsupportedFormatError as UnsupportedFormatError
+    from .protocol.errors import WorkerCrashedError as WorkerCrashedError
+    from .protocol.errors import WrongPasswordError as WrongPasswordError
+    from .protocol.geometry import PageGeometry as PageGeometry
+    from .protocol.limits import Limits as Limits
+    from .protocol.picture import Picture as Picture
+    from .protocol.results import RULES_VERSION as RULES_VERSION
+    from .protocol.results import Heading as Heading
+    from .protocol.results import Node as Node
+    from .protocol.results import Notice as Notice
+    from .protocol.results import Outline as Outline
+    from .protocol.results import Section as Section
+    from .protocol.results import Sections as Sections
+else:
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
+        value = globals()[name] = getattr(import_module(_MODULES[name], __name__), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

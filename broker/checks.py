@@ -1,0 +1,89 @@
+"""A reply has the right types once it is decoded. These checks hold it against the request."""
+
+from collections.abc import Sequence
+
+from ..protocol.frames import ProtocolError
+from ..protocol.geometry import PageGeometry
+from ..protocol.limits import ResponseLimits
+from ..protocol.messages import SHORT_TEXT, Batch, Draw, Piece
+from ..protocol.picture import Picture
+from ..protocol.results import About, Heading, Source
+from ..protocol.text import cut_to_units
+from ..protocol.values import Rect
+
+_PDF_SOURCES = {"auto": ("pdf-tag", "pdf-bookmark"), "tags": ("pdf-tag",), "bookmarks": ("pdf-bookmark",)}
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise ProtocolError(otherwise)
+
+
+def check_about(about: About, limits: ResponseLimits) -> None:
+    require(
+        (about.page_count is None) == (about.format == "docx"), "a page count that does not fit the format"
+    )
+    _check_title(about.title or "", limits)
+
+
+def check_batch(
+    batch: Batch, about: About, source: Source, pages: Sequence[range] | None, limits: ResponseLimits
+) -> None:
+    every_page = range(about.page_count or 0)
+    for item in batch.items:
+        page = item.page_index
+        require(page is None or page in every_page, "a page that the document does not have")
+        if not isinstance(item, Piece):
+            require(pages is None or any(page in run for run in pages), "a page that was not asked for")
+            _check_heading(item, about, source, limits)
+    for notice in batch.notices:
+        require(notice.page_index is None or notice.page_index in every_page, "a notice for no such page")
+        require(len(notice.message) <= SHORT_TEXT, "a notice that is too long")
+
+
+def check_geometry(geometry: PageGeometry, page_index: int) -> None:
+    require(geometry.page_index == page_index, "a page that was not asked for")
+    require(_upright(geometry.media_box) and _upright(geometry.crop_box), "a box that is inside out")
+
+
+def check_picture(picture: Picture, request: Draw, limits: ResponseLimits) -> None:
+    check_geometry(picture.geometry, request.page_index)
+    require(
+        (picture.scale, picture.rotation) == (request.scale, request.rotation), "another view of the page"
+    )
+    pixels = picture.width * picture.height
+    require(
+        pixels <= limits.render_pixels and len(picture.pixels) == 3 * pixels, "the wrong number of pixels"
+    )
+    width, height = picture.geometry.size(request.scale, request.rotation)
+    require(
+        max(abs(width - picture.width), abs(height - picture.height)) < 1.5, "a picture of the wrong size"
+    )
+
+
+def _check_heading(heading: Heading, about: About, source: Source, limits: ResponseLimits) -> None:
+    _check_title(heading.title, limits)
+    labels = filter(None, (heading.number, heading.page_label, heading.anchor))
+    require(all(len(label) <= SHORT_TEXT for label in labels), "a label that is too long")
+    if about.format == "docx":
+        fits = heading.source == "docx-style" and heading.precision == "paragraph"
+    else:
+        has_page = heading.page_index is not None and heading.precision != "paragraph"
+        fits = has_page and heading.source in _PDF_SOURCES[source]
+    require(fits, "a heading that does not fit the format or the source")
+    require(_position_fits(heading), "a position that contradicts its precision")
+
+
+def _position_fits(heading: Heading) -> bool:
+    rect, point = heading.rect, (heading.x, heading.y)
+    if heading.precision == "exact":
+        return rect is not None and _upright(rect) and point == (rect[0], rect[3]) and heading.reason is None
+    return rect is None and (point != (None, None)) == (heading.precision == "point")
+
+
+def _check_title(title: str, limits: ResponseLimits) -> None:
+    require(cut_to_units(title, limits.title_units) == title, "a title that is too long")
+
+
+def _upright(rect: Rect) -> bool:
+    return rect[0] <= rect[2] and rect[1] <= rect[3]

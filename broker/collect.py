@@ -1,0 +1,157 @@
+"""Turning a worker's batches into results, within the memory that one result may cost."""
+
+from collections.abc import Sequence
+from sys import getsizeof
+from typing import ClassVar, Literal
+
+from ..protocol.limits import Limits
+from ..protocol.messages import Batch, Piece
+from ..protocol.results import About, Heading, Notice, Outline, Section, Sections
+from . import failures
+from .checks import require
+
+# What CPython spends on a record beside its text: the object, its numbers and its places in containers.
+_RECORD_BYTES = 640
+_POINTER_BYTES = 8
+
+
+class Budget:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self.spent = 0
+
+    def charge(self, size: int) -> None:
+        self.spent += size
+        if self.spent > self._limits.response.result_bytes:
+            raise failures.result_too_large(self._limits)
+
+    def charge_record(self, *texts: str | None) -> None:
+        self.charge(_RECORD_BYTES + sum(map(getsizeof, filter(None, texts))))
+
+
+class Collector:
+    """Batches go in, and `take` gives what has been completed since it was last called."""
+
+    what: ClassVar[Literal["headings", "sections"]]
+
+    def __init__(self, limits: Limits, pages: Sequence[range] | None) -> None:
+        self.budget = Budget(limits)
+        self._pages = pages
+        self._seen: set[Notice] = set()
+        self._notices: list[Notice] = []
+
+    def add(self, batch: Batch) -> None:
+        for notice in batch.notices:
+            if notice not in self._seen:
+                self.budget.charge_record(notice.message)
+                self._seen.add(notice)
+                self._notices.append(notice)
+        for item in batch.items:
+            if isinstance(item, Piece):
+                self._add_text(item)
+            else:
+                self.budget.charge_record(item.title, item.number, item.page_label, item.anchor)
+                self._add_heading(item)
+
+    def take(self, about: About) -> Outline | Sections:
+        raise NotImplementedError
+
+    def _add_heading(self, heading: Heading) -> None:
+        raise NotImplementedError
+
+    def _add_text(self, piece: Piece) -> None:
+        require(False, "text that was not asked for")
+
+    def _take_notices(self) -> list[Notice]:
+        notices, self._notices = self._notices, []
+        return notices
+
+
+class HeadingCollector(Collector):
+    what = "headings"
+
+    def __init__(self, limits: Limits, pages: Sequence[range] | None) -> None:
+        super().__init__(limits, pages)
+        self._headings: list[Heading] = []
+
+    def take(self, about: About) -> Outline:
+        headings, self._headings = tuple(self._headings), []
+        return Outline.build(about, self._take_notices(), headings=headings)
+
+    def _add_heading(self, heading: Heading) -> None:
+        self._headings.append(heading)
+
+
+class SectionCollector(Collector):
+    what = "sections"
+
+    def __init__(self, limits: Limits, pages: Sequence[range] | None) -> None:
+        super().__init__(limits, pages)
+        self._sections: list[Section] = []
+        self._trail: list[Heading] = []
+        """From the top level down to the heading of the section that is being read."""
+        self._parts: list[str] = []
+        self._span: tuple[int, int] | None = None
+
+    def add(self, batch: Batch) -> None:
+        super().add(batch)
+        if batch.last:
+            self._end_section()
+
+    def take(self, about: About) -> Sections:
+        sections, self._sections = tuple(self._sections), []
+        return Sections.build(about, self._take_notices(), sections=sections)
+
+    def _add_heading(self, heading: Heading) -> None:
+        if self._trail or self._parts:
+            self._end_section()
+        while self._trail and self._trail[-1].level >= heading.level:
+            self._trail.pop()
+        self._trail.append(heading)
+        self._span = None
+        self._reach(heading.page_index)
+
+    def _add_text(self, piece: Piece) -> None:
+        self._reach(piece.page_index)
+        if piece.text:
+            part = "\n" + piece.text if self._parts and not piece.continues_line else piece.text
+            self.budget.charge(getsizeof(part) + 2 * _POINTER_BYTES)
+            self._parts.append(part)
+
+    def _reach(self, page: int | None) -> None:
+        if page is not None:
+            first, last = self._span or (page, page)
+            self._span = min(first, page), max(last, page)
+
+    def _end_section(self) -> None:
+        text = self._join_parts()
+        self.budget.charge(_RECORD_BYTES + _POINTER_BYTES * len(self._trail))
+        first, last = self._span or (None, None)
+        if self._is_wanted():
+            heading = self._trail[-1] if self._trail else None
+            path = tuple(above.title for above in self._trail)
+            self._sections.append(
+                Section(heading=heading, path=path, text=text, first_page_index=first, last_page_index=last)
+            )
+
+    def _join_parts(self) -> str:
+        """For a moment the parts and the whole both exist, and one wide character widens all the others."""
+        parts, self._parts = self._parts, []
+        at_most = sum(map(len, parts)) * (1 if all(map(str.isascii, parts)) else 4)
+        self.budget.charge(at_most)
+        text = "".join(parts)
+        freed = sum(map(getsizeof, parts)) + 2 * _POINTER_BYTES * len(parts)
+        self.budget.charge(getsizeof(text) - at_most - freed)
+        return text
+
+    def _is_wanted(self) -> bool:
+        if self._pages is None or self._span is None:
+            return True
+        return any(clip(run, self._span[0], self._span[1] + 1) for run in self._pages)
+
+
+def clip(run: range, start: int, stop: int) -> range:
+    """The part of a range from `start` up to `stop`, in ascending order."""
+    run = run if run.step > 0 else run[::-1]
+    below = max(0, -((run.start - start) // run.step))
+    return range(run.start + below * run.step, min(run.stop, stop), run.step)

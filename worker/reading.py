@@ -1,0 +1,118 @@
+"""One request for headings or sections, advanced a step at a time.
+
+Between two steps the broker can drop it, or let another request go first.
+"""
+
+import itertools
+from collections.abc import Generator, Iterator
+from time import perf_counter
+
+from msgspec.structs import replace
+
+from ..protocol.limits import ResponseLimits
+from ..protocol.messages import SHORT_TEXT, Batch, Piece, Read
+from ..protocol.results import About, Heading, Notice
+from ..protocol.text import cut_to_units
+from .reader import Item, Reader, Text
+
+Sendable = Heading | Piece | Notice
+
+# Upper bounds on what msgpack takes, so that a batch is known to fit its frame before it is packed.
+_CHARACTER_BYTES = 4
+_PIECE_BYTES = 16
+_RECORD_BYTES = 320
+
+
+class Reading:
+    def __init__(self, reader: Reader, request: Read, limits: ResponseLimits) -> None:
+        self._room = limits.frame_bytes - _RECORD_BYTES
+        self._items = self._fit(_items(reader, request), reader.about, limits)
+        self._held_over: list[Sendable] = []
+
+    def step(self, seconds: float) -> Batch:
+        """Read until the time is up, the frame is full or the items end."""
+        items: list[Heading | Piece] = []
+        notices: list[Notice] = []
+        deadline, room = perf_counter() + seconds, self._room
+        held_over, self._held_over = self._held_over, []
+        for item in itertools.chain(held_over, self._items):
+            if item is not None:
+                room -= _packed_size(item)
+                if room < 0 and (items or notices):
+                    self._held_over.append(item)
+                    break
+                if isinstance(item, Notice):
+                    notices.append(item)
+                else:
+                    items.append(item)
+            if perf_counter() > deadline:
+                break
+        else:
+            return Batch(tuple(items), tuple(notices), last=True)
+        return Batch(tuple(items), tuple(notices), last=False)
+
+    def close(self) -> None:
+        self._items.close()
+
+    def _fit(
+        self, items: Iterator[Item], about: About, limits: ResponseLimits
+    ) -> Generator[Sendable | None, None, None]:
+        """Apply the response limits, which are the same for every format."""
+        if fit_about(about, limits) != about:
+            yield _title_notice("The document's title", None, limits)
+        for item in items:
+            if isinstance(item, Text):
+                yield from _split(item, (self._room - _PIECE_BYTES) // _CHARACTER_BYTES)
+            elif isinstance(item, Heading):
+                yield from _fit_heading(item, limits)
+            elif item is not None:
+                yield replace(item, message=item.message[:SHORT_TEXT])
+            else:
+                yield None
+
+
+def fit_about(about: About, limits: ResponseLimits) -> About:
+    return replace(about, title=about.title and cut_to_units(about.title, limits.title_units))
+
+
+def _items(reader: Reader, request: Read) -> Iterator[Item]:
+    if request.what == "sections":
+        return reader.sections(request.source)
+    if request.pages is None:
+        return reader.headings(request.source, None)
+    return reader.headings(request.source, sorted({page for run in request.pages for page in range(*run)}))
+
+
+def _split(text: Text, characters: int) -> Iterator[Piece]:
+    for start in range(0, len(text.text) or 1, characters):
+        yield Piece(text.text[start : start + characters], text.page_index, start > 0)
+
+
+def _fit_heading(heading: Heading, limits: ResponseLimits) -> Iterator[Sendable]:
+    title = cut_to_units(heading.title, limits.title_units)
+    # A part of one of these would be a wrong value, so it is left out whole.
+    names = ("number", "page_label", "anchor")
+    overlong = {name: None for name in names if len(getattr(heading, name) or "") > SHORT_TEXT}
+    if title != heading.title:
+        yield _title_notice("A heading's title", heading.page_index, limits)
+    for name in overlong:
+        message = f"A heading's {name} has more than {SHORT_TEXT} characters and was left out."
+        yield Notice("title_limit", heading.page_index, message)
+    yield replace(heading, title=title, **overlong)
+
+
+def _title_notice(subject: str, page_index: int | None, limits: ResponseLimits) -> Notice:
+    advice = "Raise response.title_units to get all of it."
+    message = f"{subject} was cut at {limits.title_units} UTF-16 units. {advice}"
+    return Notice("title_limit", page_index, message)
+
+
+def _packed_size(item: Sendable) -> int:
+    if isinstance(item, Piece):
+        return _PIECE_BYTES + _CHARACTER_BYTES * len(item.text)
+    texts = (
+        (item.message,)
+        if isinstance(item, Notice)
+        else (item.title, item.number, item.page_label, item.anchor)
+    )
+    return _RECORD_BYTES + _CHARACTER_BYTES * sum(map(len, filter(None, texts)))

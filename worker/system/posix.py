@@ -1,0 +1,72 @@
+"""What Linux and macOS have in common."""
+
+import ctypes
+import errno
+import os
+import select
+import signal
+import socket
+import sys
+from contextlib import suppress
+
+from ...protocol.messages import OUT_OF_MEMORY_STATUS
+from .streams import take_standard_streams
+
+assert sys.platform != "win32"
+
+import resource
+
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+class Channel:
+    """A Unix socket, over which descriptors come with the bytes."""
+
+    def __init__(self) -> None:
+        incoming, outgoing = take_standard_streams()
+        os.close(outgoing)
+        self._socket = socket.socket(fileno=incoming)
+        self._descriptors: list[int] = []
+
+    def receive(self) -> bytes:
+        # Killed in `select`, a worker leaves the next command unread, and the broker sees that it did.
+        select.select([self._socket], [], [])
+        data, descriptors, _, _ = socket.recv_fds(self._socket, 65536, 1)
+        self._descriptors += descriptors
+        return data
+
+    def send(self, data: bytes) -> None:
+        self._socket.sendall(data)
+
+    def claim(self, handle: int) -> int:
+        """The descriptor that came with the latest command. Its number in the broker means nothing here."""
+        return self._descriptors.pop()
+
+
+def lower_limit(kind: int, value: int) -> bool:
+    """Set a resource limit for good. One that is lower already stays."""
+    current, _ = resource.getrlimit(kind)
+    value = value if current == resource.RLIM_INFINITY else min(value, current)
+    with suppress(OSError, ValueError):
+        resource.setrlimit(kind, (value, value))
+        return True
+    return False
+
+
+def prepare_to_die() -> None:
+    """Leave no core dump, keep no folder busy, and tell an abort for lack of memory from a crash."""
+    lower_limit(resource.RLIMIT_CORE, 0)
+    os.chdir("/")
+    libc.signal(signal.SIGABRT, _on_abort)
+
+
+def _exit_if_out_of_memory(signal_number: int) -> None:
+    # PDFium aborts without a word when an allocation fails. A handler set through the `signal` module
+    # would run too late, and could not see errno.
+    if ctypes.get_errno() == errno.ENOMEM:
+        os._exit(OUT_OF_MEMORY_STATUS)
+    signal.signal(signal_number, signal.SIG_DFL)
+    signal.raise_signal(signal_number)
+
+
+_on_abort = ctypes.CFUNCTYPE(None, ctypes.c_int, use_errno=True)(_exit_if_out_of_memory)
