@@ -1,4 +1,4 @@
-"""The zip layer. It believes no declared size, and never holds a whole part in memory."""
+"""The zip layer. It believes no declared size, and never holds a large part in memory."""
 
 import io
 import struct
@@ -18,6 +18,8 @@ Part = zipfile.ZipInfo
 
 # The tree of this much XML stays in the processor's cache, and is read in a millisecond or two.
 _CHUNK_BYTES = 65_536
+# A part up to this size is kept from when it was measured. A larger one is inflated a second time.
+_KEPT_BYTES = 16 * 2**20
 # Packages may use no others, and zipfile does not bound the output of any other.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # RuntimeError stands for an encrypted entry, or a feature that zipfile lacks.
@@ -70,16 +72,18 @@ class Budget:
 
         Inflating is many times faster than parsing, so a bomb is refused before any of it is parsed.
         """
-        left = self._left
+        left, kept = self._left, []
         try:
             for chunk in self._archive.chunks(part, left):
                 self._left -= len(chunk)
+                if left - self._left <= _KEPT_BYTES:
+                    kept.append(chunk)
                 yield None
         except PartError as error:
             if error.fault is Fault.TOO_LARGE and left < self._total and part.file_size <= self._total:
                 raise PartError(Fault.OVER_BUDGET) from None
             raise
-        return self._archive.chunks(part, left)
+        return iter(kept) if left - self._left <= _KEPT_BYTES else self._archive.chunks(part, left)
 
 
 class _File(io.RawIOBase):

@@ -4,20 +4,15 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from .properties import Values
-from .styles import ParagraphStyle
 
 
 class Paragraph(NamedTuple):
-    """A paragraph as Word shows it. A line break in its text is a line feed."""
+    """A paragraph as Word shows it. Its values include its style's, and a line break is a line feed."""
 
-    style: ParagraphStyle
+    heading_level: int | None
     values: Values
     text: str
     anchor: str | None
-
-    def setting(self, name: str) -> str | None:
-        """A property of the paragraph, or else of its style."""
-        return self.values.get(name, self.style.values.get(name))
 
 
 class Passed(NamedTuple):

@@ -24,6 +24,7 @@ LANDMARKS = (
 _PARAGRAPH_TAGS = tags("p")
 _NOT_SHOWN = frozenset({"del", "moveFrom", "rt", "sdtPr", "sdtEndPr", "rPr", "tcPr", "sectPr"})
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
+_TEXT = frozenset({"t", "sym", "symEx", *_CHARACTERS})
 _LAST_EDIT_BOOKMARK = "_GoBack"
 
 
@@ -38,7 +39,7 @@ class Story(Scope):
         self.styles = styles
         self.landmarks = landmarks
         self._bookmark: str | None = None
-        self._unended: list[ParagraphScope] = []
+        self._unended: ParagraphScope | None = None
 
     def enter(self, name: str, child: Element) -> Scope | None:
         if name == "bookmarkStart":
@@ -68,24 +69,17 @@ class Story(Scope):
 
     def add(self, paragraph: ParagraphScope) -> None:
         """A paragraph whose mark is deleted runs on into the next, and takes that one's properties."""
-        self._unended.append(paragraph)
+        if self._unended:
+            paragraph.continue_from(self._unended)
+            self.blocks.append(Passed(1))
+        self._unended = paragraph
         if not is_removed(paragraph.values):
             self._end_paragraph()
 
     def _end_paragraph(self) -> None:
-        if not self._unended:
-            return
-        parts, self._unended = self._unended, []
-        last = parts[-1]
-        text = "".join([piece for part in parts for piece in part.pieces])
-        if is_removed(last.values) and not text:
-            self.blocks.append(Passed(len(parts)))
-        else:
-            if len(parts) > 1:
-                self.blocks.append(Passed(len(parts) - 1))
-            self.blocks.append(Paragraph(last.style, last.values, text, last.anchor or last.bookmark_before))
-        for part in parts:
-            self.blocks += part.text_boxes
+        if self._unended:
+            self.blocks += self._unended.as_blocks()
+            self._unended = None
 
     def _count(self, name: str, plain: Element) -> None:
         if paragraphs := 1 if name == "p" else len(list(plain.iter(*_PARAGRAPH_TAGS))):
@@ -125,8 +119,8 @@ class ParagraphScope(Scope):
         self.style = story.styles.paragraph(None)
         self.pieces: list[str] = []
         self.text_boxes: list[Block] = []
-        self.bookmark_before = bookmark_before
-        self.anchor: str | None = None
+        self._bookmark_before = bookmark_before
+        self._anchor: str | None = None
         self.fields = _Fields()
         self._wants_text = True
 
@@ -138,12 +132,24 @@ class ParagraphScope(Scope):
         if name == "r":
             return _Run(self)
         if name == "bookmarkStart":
-            self.anchor = self.anchor or _bookmark_name(child)
+            self._anchor = self._anchor or _bookmark_name(child)
             return None
         return _wrapper(name, self)
 
     def leave(self, element: Element) -> None:
         self.story.add(self)
+
+    def continue_from(self, before: ParagraphScope) -> None:
+        before.pieces += self.pieces
+        before.text_boxes += self.text_boxes
+        self.pieces, self.text_boxes = before.pieces, before.text_boxes
+
+    def as_blocks(self) -> list[Block]:
+        text = "".join(self.pieces)
+        if not text and is_removed(self.values):
+            return [Passed(1), *self.text_boxes]
+        values, anchor = self.style.values | self.values, self._anchor or self._bookmark_before
+        return [Paragraph(self.style.heading_level, values, text, anchor), *self.text_boxes]
 
     def take_style(self) -> None:
         self.style = self.story.styles.paragraph(self.values.get("pStyle"))
@@ -174,19 +180,19 @@ class _Run(Scope):
             paragraph.fields.take(attribute(child, "fldCharType"))
         elif name in _NOT_SHOWN or story.styles.hides(paragraph.style, self._values):
             pass
+        elif name in _TEXT:
+            return None if paragraph.fields.open_codes else self._text(name, child)
         elif name == "txbxContent":
             return Story(paragraph.text_boxes, story.styles, story.landmarks)
-        elif name == "r":
-            return _Run(paragraph)
-        elif name not in ("t", "sym", "symEx", *_CHARACTERS):
-            return _wrapper(name, self)
-        elif paragraph.fields.open_codes:
-            pass
-        elif name == "t":
-            return Characters(paragraph.pieces.append)
         else:
-            shown = _CHARACTERS.get(name) or symbol(attribute(child, "font"), attribute(child, "char"))
-            paragraph.pieces.append(shown)
+            return _Run(paragraph) if name == "r" else _wrapper(name, self)
+        return None
+
+    def _text(self, name: str, child: Element) -> Scope | None:
+        add = self._paragraph.pieces.append
+        if name == "t":
+            return Characters(add)
+        add(_CHARACTERS.get(name) or symbol(attribute(child, "font"), attribute(child, "char")))
         return None
 
 

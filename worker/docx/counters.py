@@ -23,7 +23,7 @@ class Counters:
 
     def count(self, paragraph: Paragraph) -> None:
         """Every paragraph must be counted: body text may share a list with the headings."""
-        self._latest = self._place(paragraph)
+        self._latest = self._place(paragraph) if "numId" in paragraph.values else None
         if self._latest:
             self._step(*self._latest)
 
@@ -44,11 +44,11 @@ class Counters:
         return (collapse(number) or None) if len(number) <= _LONGEST_NUMBER else None
 
     def _place(self, paragraph: Paragraph) -> tuple[List, int] | None:
-        id = integer(paragraph.setting("numId"))
+        id = integer(paragraph.values["numId"])
         list_ = self._numbering.find(id) if id else None
         if list_ is None or ("sectPr" in paragraph.values and not paragraph.text):
             return None  # a bare section break takes no number
-        index = integer(paragraph.setting("ilvl"))
+        index = integer(paragraph.values.get("ilvl"))
         if index is None:
             index = _level_of_style(list_, paragraph.values.get("pStyle"))
         return (list_, index) if index in list_.levels else None

@@ -21,7 +21,7 @@ _SYMBOLS = f"{_MICROSOFT}/2015/wordml/symex"
 _VOCABULARY = {
     _WORD: """
         document body p tbl tr tc sdt sdtPr sdtEndPr altChunk txbxContent bookmarkStart
-        r t tab ptab br cr noBreakHyphen sym fldChar rt del moveFrom cellDel
+        r t tab ptab br cr noBreakHyphen sym fldChar rt del moveFrom
         pPr rPr trPr tcPr sectPr numPr pStyle rStyle outlineLvl numId ilvl vanish
         styles style name basedOn
         numbering abstractNum num abstractNumId lvl lvlOverride startOverride

@@ -9,9 +9,9 @@ from ..reader import Item, Text
 from .blocks import Block, Mark, Paragraph, Passed
 from .counters import Counters
 from .lines import Lines
-from .markup import integer
 from .styles import BODY_OUTLINE_LEVEL
 
+_OUTLINE_LEVELS = frozenset(map(str, range(BODY_OUTLINE_LEVEL)))
 # Word allows a bookmark 40 characters, and other producers a few hundred.
 _LONGEST_ANCHOR = 1024
 
@@ -57,9 +57,10 @@ class Outliner:
 
     def _paragraph(self, paragraph: Paragraph) -> Iterator[Item]:
         self._counters.count(paragraph)
-        level = paragraph.style.heading_level
+        level = paragraph.heading_level
         if level is None:
-            self._has_outline_level |= integer(paragraph.setting("outlineLvl")) in range(BODY_OUTLINE_LEVEL)
+            if paragraph.values.get("outlineLvl") in _OUTLINE_LEVELS:
+                self._has_outline_level = True
             if self._lines:
                 self._lines.add(paragraph.text)
         elif title := as_title(paragraph.text, self._title_units):

@@ -6,6 +6,7 @@ from lxml import etree
 
 from .faults import Fault, PartError
 from .markup import Element, tags
+from .thinning import thin
 
 _NO_ROOT = (etree.ErrorTypes.ERR_DOCUMENT_EMPTY, etree.ErrorTypes.ERR_INTERNAL_ERROR)
 
@@ -15,7 +16,7 @@ def grow(chunks: Iterable[bytes], root_name: str) -> Iterator[tuple[Element, boo
     parser = _parser(tags(root_name))  # an event for every element would double the time
     probe = _parser(None)  # sees a root of any name, for as long as the right one has not come
     root = None
-    for chunk in chunks:
+    for chunk in thin(chunks):
         _feed(parser, chunk)
         started = _first_started(parser)
         if root is None and started is not None:
