@@ -12,7 +12,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     try:
         prepare_streams()
-        status = _run(argv)
+        status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except KeyboardInterrupt:
         _drop_output()  # its reader may have stopped, as a pager does
@@ -29,7 +29,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(argv: Sequence[str] | None) -> int:
+def _run(argv: Sequence[str]) -> int:
+    if argv and argv[0] in ("headings", "sections", "preview", "serve"):
+        from ..launch import prestart
+
+        prestart()
     from .arguments import parse
 
     options = parse(argv)

@@ -18,7 +18,7 @@ class _Parser(ArgumentParser):
         super().error(printable(message))  # it may quote a file's name
 
 
-def parse(argv: Sequence[str] | None) -> Namespace:
+def parse(argv: Sequence[str]) -> Namespace:
     parser = _grammar()
     options, rest = parser.parse_known_args(argv)
     if rest and "paths" in options and not any(word.startswith("-") for word in rest):

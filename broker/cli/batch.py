@@ -2,21 +2,19 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing
-from typing import Any
 
 from ... import Broker
-from ...protocol.errors import Error, PasswordRequiredError
-from ...protocol.results import Outline, Result, Sections
+from ...protocol.errors import PasswordRequiredError
+from ...protocol.results import Result
 from . import formats
 from .console import Status, say
 from .files import Files
+from .formats import Answer
 from .passwords import Passwords
 from .progress import Progress
 from .report import report, worst
-
-Answer = Outline | Sections | Error
 
 
 class Batch:
@@ -36,8 +34,7 @@ class Batch:
 
     def _read(self, files: list[str], password: str | None) -> Generator[tuple[str, Answer], None, None]:
         options = self._options
-        read: Callable[..., Any] = self._broker.map
-        yield from read(
+        return self._broker.map(
             files,
             sections=options.command == "sections",
             source=options.source,
@@ -54,7 +51,7 @@ class Batch:
                     file, lambda password: dict(self._read([file], password))[file]
                 )
             answer = self._files.failures.get(file, answer)
-            self._progress.finish(file)
+            self._progress.finish()
             sys.stdout.write("".join(f"{line}\n" for line in self._format(file, answer)))
             sys.stdout.flush()
             if self._options.pages and isinstance(answer, Result):

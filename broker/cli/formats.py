@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ...protocol.errors import Error
-from ...protocol.results import Heading, Outline, Sections
+from ...protocol.results import Heading, Node, Outline, Sections
 from .console import UNSAFE, encode_output, output_is_utf8, printable, spell_out
 
 Answer = Outline | Sections | Error
@@ -33,6 +33,7 @@ def prepare(name: str, *, several: bool) -> Callable[[str, Answer], Iterable[str
 
 
 def _json(file: str, answer: Answer) -> Iterator[str]:
+    record: dict[str, object]
     if isinstance(answer, Error):
         record = {"file": file, "error": {"code": answer.code, "message": answer.message}}
     else:
@@ -45,10 +46,11 @@ def _tree(file: str, answer: Answer) -> Iterator[str]:
     if isinstance(answer, Error):
         return
     yield printable(f"{file}  ({', '.join(_summary(answer))})")
-    if isinstance(answer, Outline):
-        yield from _branches(answer)
-        return
-    for section in answer.sections:
+    yield from _branches(answer) if isinstance(answer, Outline) else _indented(answer)
+
+
+def _indented(result: Sections) -> Iterator[str]:
+    for section in result.sections:
         indent = "  " * min(len(section.path), _DEEPEST_INDENT)
         if section.heading:
             yield indent + _entry(section.heading)
@@ -78,13 +80,15 @@ def _branches(outline: Outline) -> Iterator[str]:
 
 def _walk(outline: Outline) -> Iterator[tuple[Heading, tuple[bool, ...]]]:
     """Each heading, and for its ancestors and itself, whether it is the last of its siblings."""
-    pending = [(node, (place == 0,)) for place, node in enumerate(reversed(outline.tree()))]
-    lasts: tuple[bool, ...]
+    pending = _stack(outline.tree(), ())
     while pending:
         node, lasts = pending.pop()
         yield node.heading, lasts
-        above = lasts[: _DEEPEST_INDENT - 1]
-        pending += [(child, (*above, place == 0)) for place, child in enumerate(reversed(node.children))]
+        pending += _stack(node.children, lasts[: _DEEPEST_INDENT - 1])
+
+
+def _stack(nodes: tuple[Node, ...], above: tuple[bool, ...]) -> list[tuple[Node, tuple[bool, ...]]]:
+    return [(node, (*above, place == 0)) for place, node in enumerate(reversed(nodes))]
 
 
 def _entry(heading: Heading) -> str:
@@ -112,12 +116,17 @@ def _markdown(file: str, answer: Answer, *, named: bool) -> Iterator[str]:
         return
     if named:
         yield from ("---", "", f"File: {escape_markdown(file)}", "")
-    if isinstance(answer, Outline):
-        for heading, lasts in _walk(answer):
-            yield f"{'  ' * (len(lasts) - 1)}- {escape_markdown(_title(heading) + _page(heading))}"
-        yield ""
-        return
-    for section in answer.sections:
+    yield from _nested_list(answer) if isinstance(answer, Outline) else _paragraphs(answer)
+
+
+def _nested_list(outline: Outline) -> Iterator[str]:
+    for heading, lasts in _walk(outline):
+        yield f"{'  ' * (len(lasts) - 1)}- {escape_markdown(_title(heading) + _page(heading))}"
+    yield ""
+
+
+def _paragraphs(result: Sections) -> Iterator[str]:
+    for section in result.sections:
         if heading := section.heading:
             yield from (f"{'#' * min(heading.level, 6)} {escape_markdown(_title(heading))}", "")
         for line in _lines(section.text):

@@ -11,12 +11,12 @@ _REDRAW_SECONDS = 0.2
 
 
 class Progress:
-    """Counts files, and within those that are being read, pages."""
+    """Counts files, and within the one that is awaited, pages."""
 
     def __init__(self, files: int) -> None:
         self._files = files
         self._finished = 0
-        self._shares: dict[object, float] = {}
+        self._share = 0.0
         self._bar: Any = None
         self._terminal = threading.RLock()
         self._stopped = threading.Event()
@@ -32,12 +32,12 @@ class Progress:
         if self._drawer.is_alive():
             self._drawer.join()
 
-    def reach(self, file: object, page_index: int | None, page_count: int | None) -> None:
+    def reach(self, _file: object, page_index: int | None, page_count: int | None) -> None:
         if page_index is not None and page_count:
-            self._shares[file] = page_index / page_count
+            self._share = page_index / page_count
 
-    def finish(self, file: object) -> None:
-        self._shares.pop(file, None)
+    def finish(self) -> None:
+        self._share = 0.0
         self._finished += 1
 
     @contextmanager
@@ -53,11 +53,11 @@ class Progress:
             return
         from tqdm import tqdm
 
-        tqdm.set_lock(self._terminal)  # type: ignore[no-untyped-call]  # its own would be one of multiprocessing
+        tqdm.set_lock(self._terminal)  # else it makes a lock with multiprocessing
         layout = "{percentage:3.0f}%|{bar}| {desc} [{elapsed}]"
         with tqdm(total=self._files, bar_format=layout, leave=False, dynamic_ncols=True) as bar:
             self._bar = bar
             while not self._stopped.is_set():
-                bar.n = min(self._finished + sum(self._shares.copy().values()), self._files)
+                bar.n = min(self._finished + self._share, self._files)
                 bar.set_description_str(f"{self._finished}/{self._files} files")
                 self._stopped.wait(_REDRAW_SECONDS)
