@@ -1,0 +1,50 @@
+"""The JSON Schema of the results, generated from the model."""
+
+from typing import Any
+
+import msgspec
+
+from ..protocol.errors import Error, LimitsError
+from ..protocol.results import Outline, Sections
+from .sidecar.methods import Opened, Rendered
+
+Schema = dict[str, Any]
+
+
+def json_schema() -> Schema:
+    """The root describes a line of `--json`. `$defs` also has what the library and the sidecar give."""
+    _, definitions = msgspec.json.schema_components((Outline, Sections, Opened, Rendered))
+    codes = [kind.code for kind in Error.__subclasses__() if kind is not LimitsError]
+    definitions["Error"] = _object(code={"enum": codes}, message={"type": "string"})
+    records = {
+        "OutlineRecord": _record(definitions["Outline"]["properties"], error={"type": "null"}),
+        "SectionsRecord": _record(definitions["Sections"]["properties"], error={"type": "null"}),
+        "ErrorRecord": _record({}, error=_reference("Error")),
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "midashi results",
+        "anyOf": [_reference(name) for name in records],
+        "$defs": {name: _require_all(schema) for name, schema in (definitions | records).items()},
+    }
+
+
+def _record(properties: Schema, error: Schema) -> Schema:
+    return _object(file={"type": "string"}, **properties, error=error)
+
+
+def _object(**properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _reference(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _require_all(schema: Schema) -> Schema:
+    """The model's defaults are for building a value. In output, every key is present."""
+    properties = {
+        name: {keyword: value for keyword, value in field.items() if keyword != "default"}
+        for name, field in schema["properties"].items()
+    }
+    return schema | {"properties": properties, "required": list(properties)}
