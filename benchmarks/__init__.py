@@ -1,0 +1,1 @@
+"""Time midashi and its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,105 @@
+"""Each kind of request through each way in. A time includes opening and closing the document."""
+
+import asyncio
+import json
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import midashi
+
+from .compare import COMMAND
+from .table import Table, milliseconds
+from .trial import SAMPLE, timed
+
+
+class Request(NamedTuple):
+    method: str
+    parameters: dict[str, Any]
+    command: str
+
+
+WORD_REQUESTS = {
+    "headings": Request("headings", {}, "headings --json"),
+    "sections": Request("sections", {}, "sections --json"),
+}
+PDF_REQUESTS = WORD_REQUESTS | {
+    "bookmarks": Request("headings", {"source": "bookmarks"}, "headings --json --source bookmarks"),
+    "sections by bookmarks": Request(
+        "sections", {"source": "bookmarks"}, "sections --json --source bookmarks"
+    ),
+    "the first page drawn": Request("render", {"page_index": 0, "scale": 2}, "preview --pages 1 -o page.png"),
+}
+Ask = Callable[[Path, Request], None]
+
+
+def measure_interfaces(pdfs: list[Path], words: list[Path], rounds: int) -> None:
+    table = Table("Interfaces", "Document", "Request", "Library", "asyncio", "Sidecar", "Command line, cold")
+    with ExitStack() as stack:
+        ways = [stack.enter_context(way()) for way in (_library, _asyncio, _sidecar, _command_line)]
+        for ask in ways:
+            ask(SAMPLE, PDF_REQUESTS["headings"])
+        for path in pdfs + words:
+            for name, request in (WORD_REQUESTS if path in words else PDF_REQUESTS).items():
+                times = ([timed(partial(ask, path, request))[0] for _ in range(rounds)] for ask in ways)
+                table.row(path.name, name, *(milliseconds(statistics.median(each)) for each in times))
+
+
+@contextmanager
+def _library() -> Iterator[Ask]:
+    def ask(path: Path, request: Request) -> None:
+        with broker.open(path) as document:
+            getattr(document, request.method)(**request.parameters)
+
+    with midashi.Broker() as broker:
+        yield ask
+
+
+@contextmanager
+def _asyncio() -> Iterator[Ask]:
+    async def ask(path: Path, request: Request) -> None:
+        async with await broker.open(path) as document:
+            await getattr(document, request.method)(**request.parameters)
+
+    with asyncio.Runner() as runner:
+        broker = runner.run(midashi.AsyncBroker().__aenter__())
+        yield lambda path, request: runner.run(ask(path, request))
+        runner.run(broker.__aexit__(None, None, None))
+
+
+@contextmanager
+def _sidecar() -> Iterator[Ask]:
+    def call(method: str, **parameters: Any) -> Any:
+        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters}).encode()
+        server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        server.stdin.flush()
+        reply = {}
+        while "id" not in reply:  # progress comes first
+            length = int(server.stdout.readline().partition(b":")[2])
+            server.stdout.readline()
+            reply = json.loads(server.stdout.read(length))
+        return reply["result"]
+
+    def ask(path: Path, request: Request) -> None:
+        document = call("open", path=str(path))["document"]
+        call(request.method, document=document, **request.parameters)
+        call("close", document=document)
+
+    with subprocess.Popen([COMMAND, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        yield ask
+
+
+@contextmanager
+def _command_line() -> Iterator[Ask]:
+    def ask(path: Path, request: Request) -> None:
+        finished = subprocess.run([COMMAND, *request.command.split(), path], capture_output=True, cwd=folder)
+        if finished.returncode != 3:  # an incomplete result is still a result
+            finished.check_returncode()
+
+    with tempfile.TemporaryDirectory() as folder:
+        yield ask
