@@ -15,7 +15,8 @@ _KEPT_BY_LEGAL_NUMBERING = ("decimalZero", "none")
 
 
 class Counters:
-    def __init__(self, numbering: Numbering) -> None:
+    def __init__(self, numbering: Numbering, default_language: str) -> None:
+        self._default_language = default_language
         self._numbering = numbering
         self._counts: dict[int, dict[int, int]] = {}
         self._restarted: set[tuple[int, int]] = set()
@@ -27,17 +28,18 @@ class Counters:
         if self._latest:
             self._step(*self._latest)
 
-    def number(self) -> str | None:
-        """What Word shows before the paragraph that was counted last, if that is known."""
+    def number(self, paragraph: Paragraph) -> str | None:
+        """What Word shows before the paragraph that was just counted, if that is known."""
         if not self._latest:
             return None
         list_, index = self._latest
         level = list_.levels[index]
         if level.format == "bullet" or len(level.pattern) > _LONGEST_NUMBER:
             return None
+        language = level.language or paragraph.values.get("lang", self._default_language)
         number = ""
         for position, piece in enumerate(_PLACEHOLDER.split(level.pattern)):
-            shown = self._numeral(list_, int(piece) - 1, index) if position % 2 else piece
+            shown = self._numeral(list_, int(piece) - 1, index, language) if position % 2 else piece
             if shown is None:
                 return None
             number += shown
@@ -66,13 +68,13 @@ class Counters:
             elif used in level.restarted_by:
                 counts.pop(index, None)
 
-    def _numeral(self, list_: List, index: int, used: int) -> str | None:
+    def _numeral(self, list_: List, index: int, used: int, language: str) -> str | None:
         if index > used or index not in list_.levels:
             return None
         format = list_.levels[index].format
         if list_.levels[used].legal and format not in _KEPT_BY_LEGAL_NUMBERING:
             format = "decimal"
-        return numeral(format, self._counts[list_.definition][index])
+        return numeral(format, self._counts[list_.definition][index], language)
 
 
 def _level_of_style(list_: List, style: str | None) -> int:

@@ -22,8 +22,8 @@ _VOCABULARY = {
     _WORD: """
         document body p tbl tr tc sdt sdtPr sdtEndPr altChunk txbxContent bookmarkStart
         r t tab ptab br cr noBreakHyphen sym fldChar rt del moveFrom
-        pPr rPr trPr tcPr sectPr numPr pStyle rStyle outlineLvl numId ilvl vanish
-        styles style name basedOn
+        pPr rPr trPr tcPr sectPr numPr pStyle rStyle outlineLvl numId ilvl vanish lang
+        styles docDefaults rPrDefault style name basedOn
         numbering abstractNum num abstractNumId lvl lvlOverride startOverride
         start numFmt lvlText lvlRestart isLgl styleLink numStyleLink
     """,

@@ -19,6 +19,7 @@ class Level(NamedTuple):
     pattern: str
     legal: bool
     style: str | None
+    language: str | None
 
 
 class List(NamedTuple):
@@ -49,7 +50,7 @@ class _LevelScope(Properties):
         if name == "lvl":
             self._values["lvl"] = ""
             return self
-        return None if name in ("pPr", "rPr") else super().enter(name, child)
+        return None if name == "pPr" else super().enter(name, child)
 
 
 class Numbering(Scope):
@@ -109,4 +110,5 @@ def _level(index: int, values: Values) -> Level:
         pattern=values.get("lvlText", ""),
         legal=is_on(values.get("isLgl")),
         style=values.get("pStyle"),
+        language=values.get("lang"),
     )

@@ -1,10 +1,12 @@
 """Writes a count in one of Word's number formats (ECMA-376 Part 1, 17.18.59).
 
-Each format is written only over the range in which it is certain what Word shows.
+Past the range in which a format is known there is no numeral, since a wrong one would be worse.
 """
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+from . import english
 
 _LARGEST = 2**31 - 1
 _HAN = "〇一二三四五六七八九"
@@ -20,8 +22,8 @@ class _Format(NamedTuple):
     last: int
 
 
-def numeral(format: str, count: int) -> str | None:
-    known = _FORMATS.get(format)
+def numeral(format: str, count: int, language: str) -> str | None:
+    known = _FORMATS.get(format) or (_ENGLISH.get(format) if language.lower().startswith("en-") else None)
     return known.write(count) if known and known.first <= count <= known.last else None
 
 
@@ -34,8 +36,12 @@ def _series(signs: Sequence[str]) -> _Format:
     return _Format(lambda count: signs[count - 1], 1, len(signs))
 
 
-def _code_points(first: str, length: int) -> _Format:
-    return _series([chr(ord(first) + step) for step in range(length)])
+def _then_decimal(signs: Sequence[str]) -> _Format:
+    return _Format(lambda count: signs[count - 1] if count <= len(signs) else str(count), 1, _LARGEST)
+
+
+def _code_points(first: str, length: int) -> list[str]:
+    return [chr(ord(first) + step) for step in range(length)]
 
 
 def _letters(alphabet: str) -> _Format:
@@ -74,8 +80,17 @@ def _counting(digits: str, units: str, last: int, *, bare_below: int, gap: str =
     return _Format(write, 1, last)
 
 
+# The usual spelling, which LibreOffice shows. From 100 on Word writes the same counts as 一○一 or 一百〇一.
+_CHINESE = _counting(_HAN, "十百千", 9999, bare_below=20, gap="零")
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 _RUSSIAN = "абвгдежзиклмнопрстуфхцчшщыэюя"
+
+# Word writes these in the language of the paragraph.
+_ENGLISH = {
+    "cardinalText": _Format(english.cardinal, 1, 99),
+    "ordinalText": _Format(english.ordinal, 1, 99),
+    "ordinal": _Format(english.short_ordinal, 1, _LARGEST),
+}
 
 _FORMATS = {
     "none": _Format(lambda count: "", 0, _LARGEST),
@@ -96,14 +111,14 @@ _FORMATS = {
     "lowerLetter": _letters(_ALPHABET),
     "russianUpper": _series(_RUSSIAN.upper()),
     "russianLower": _series(_RUSSIAN),
-    "decimalEnclosedCircle": _code_points("①", 20),
-    "decimalEnclosedCircleChinese": _code_points("①", 10),
-    "decimalEnclosedParen": _code_points("⑴", 20),
-    "decimalEnclosedFullstop": _code_points("⒈", 20),
-    "ideographEnclosedCircle": _code_points("㈠", 10),  # Word draws parentheses, whatever the name says
+    "decimalEnclosedCircle": _then_decimal(_code_points("①", 20)),
+    "decimalEnclosedCircleChinese": _series(_code_points("①", 10)),
+    "decimalEnclosedParen": _then_decimal(_code_points("⑴", 20)),
+    "decimalEnclosedFullstop": _then_decimal(_code_points("⒈", 20)),
+    "ideographEnclosedCircle": _series(_code_points("㈠", 10)),  # not circles, in Word
     "ideographDigital": _digits(_HAN),
-    "ideographTraditional": _series("甲乙丙丁戊己庚辛壬癸"),
-    "ideographZodiac": _series("子丑寅卯辰巳午未申酉戌亥"),
+    "ideographTraditional": _then_decimal("甲乙丙丁戊己庚辛壬癸"),
+    "ideographZodiac": _then_decimal("子丑寅卯辰巳午未申酉戌亥"),
     "ideographLegalTraditional": _counting("零壹貳參肆伍陸柒捌玖", "拾佰仟", 9999, bare_below=0, gap="零"),
     "japaneseCounting": _counting(_HAN, "十百千", 9999, bare_below=10_000),
     "japaneseDigitalTenThousand": _digits(_HAN)._replace(last=9999),
@@ -116,11 +131,11 @@ _FORMATS = {
     "irohaFullWidth": _series(
         "イロハニホヘトチリヌルヲワカヨタレソツネナラムウヰノオクヤマケフコエテアサキユメミシヱヒモセスン"
     ),
-    "chineseCounting": _counting(_HAN, "十", 99, bare_below=20),
-    "chineseCountingThousand": _counting(_HAN, "十百千", 9999, bare_below=20, gap="零"),
+    "chineseCounting": _CHINESE,
+    "chineseCountingThousand": _CHINESE,
     "chineseLegalSimplified": _counting("零壹贰叁肆伍陆柒捌玖", "拾佰仟", 9999, bare_below=0, gap="零"),
-    "taiwaneseCounting": _counting(_HAN, "十", 99, bare_below=20),
-    "taiwaneseCountingThousand": _counting(_HAN, "十百千", 9999, bare_below=20, gap="零"),
+    "taiwaneseCounting": _CHINESE,
+    "taiwaneseCountingThousand": _CHINESE,
     "taiwaneseDigital": _digits("○一二三四五六七八九"),
     "koreanDigital": _digits("영일이삼사오육칠팔구"),
     "koreanCounting": _counting("영일이삼사오육칠팔구", "십백천", 9999, bare_below=10_000),

@@ -75,7 +75,7 @@ class Outliner:
         return Heading(
             level=level,
             title=title,
-            number=self._counters.number(),
+            number=self._counters.number(paragraph),
             source="docx-style",
             precision="paragraph",
             paragraph_index=self._index,

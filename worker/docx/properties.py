@@ -6,7 +6,7 @@ from .walk import Alternatives, Scope
 Values = dict[str, str]
 
 # pPrChange and rPrChange are not among these, so what was there before a tracked change is never seen.
-_GROUPS = frozenset({"pPr", "rPr", "numPr"})
+_GROUPS = frozenset({"pPr", "rPr", "numPr", "rPrDefault"})
 
 
 class Properties(Scope):
@@ -20,10 +20,11 @@ class Properties(Scope):
             return self
         if name == "AlternateContent":
             return Alternatives(self)
-        if name:
-            self._values[name] = attribute(child) or ""
-        if name == "numFmt" and self._values[name] == "custom":
-            self._values[name] = attribute(child, "format") or "custom"
+        value = attribute(child) if name else None
+        if name == "numFmt" and value == "custom":
+            value = attribute(child, "format") or value
+        if name and (value or name != "lang"):  # which may set the languages of other scripts alone
+            self._values[name] = value or ""
         return None
 
 

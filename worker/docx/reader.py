@@ -78,7 +78,8 @@ class DocxReader:
     ) -> Iterator[Item]:
         blocks: list[Block] = []
         landmarks = None if with_text else Landmarks(LANDMARKS)
-        outliner = Outliner(Counters(numbering), self._limits.response.title_units, with_text)
+        counters = Counters(numbering, styles.language)
+        outliner = Outliner(counters, self._limits.response.title_units, with_text)
         for _ in walk(chunks, "document", Story(blocks, styles, landmarks), self._depth, landmarks):
             yield from outliner.read(blocks)
             blocks.clear()

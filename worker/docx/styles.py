@@ -28,10 +28,13 @@ class Styles(Scope):
 
     def __init__(self) -> None:
         self._ids: set[str] = set()
+        self._defaults: Values = {}
         self._tables: dict[str, dict[str, Values]] = {"paragraph": {}, "character": {}, "numbering": {}}
         self.paragraph = lru_cache(maxsize=1024)(self._paragraph)
 
     def enter(self, name: str, child: Element) -> Scope | None:
+        if name == "docDefaults":
+            return Properties(self._defaults)
         id = attribute(child, "styleId") if name == "style" else None
         if id is None or id in self._ids:
             return None
@@ -48,6 +51,10 @@ class Styles(Scope):
         if "rStyle" in run:
             hidden ^= is_on(self._inherited("character", run["rStyle"]).get("vanish"))
         return hidden
+
+    @property
+    def language(self) -> str:
+        return self._defaults.get("lang", "en-US")
 
     def list_of(self, numbering_style: str) -> int | None:
         return integer(self._inherited("numbering", numbering_style).get("numId"))

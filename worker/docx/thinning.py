@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 FORMATTING = (
-    "rFonts", "szCs", "sz", "top", "left", "right", "bottom", "lang", "color", "spacing", "ind", "jc", "tcW",
+    "rFonts", "szCs", "sz", "top", "left", "right", "bottom", "color", "spacing", "ind", "jc", "tcW",
     "shd", "b", "bCs", "i", "iCs", "u", "noProof", "webHidden", "gridSpan", "gridCol", "vMerge", "vAlign",
     "trHeight", "tl2br", "tr2bl", "insideH", "insideV", "cnfStyle", "adjustRightInd", "autoSpaceDE",
     "autoSpaceDN", "widowControl", "contextualSpacing", "keepNext", "keepLines", "proofErr", "lsdException",
