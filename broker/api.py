@@ -4,7 +4,7 @@ import os
 import weakref
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Future
-from typing import Any, Literal, Self, overload
+from typing import Self
 
 from ..protocol.errors import Error
 from ..protocol.limits import Limits
@@ -79,43 +79,6 @@ class Broker:
         job = Opening(lambda about: Document(self, self._pool, session, about), timeout, cancel)
         self._pool.open(file, session, job)
         return job.future
-
-    @overload
-    def map(
-        self,
-        files: Iterable[F],
-        *,
-        sections: Literal[False] = False,
-        source: Source = ...,
-        pages: Sequence[range] | None = ...,
-        password: str | None = ...,
-        passwords: Passwords[F] | None = ...,
-        repair: bool = ...,
-        progress: Progress[F] | None = ...,
-        timeout: float | None = ...,
-        cancel: Cancel | None = ...,
-    ) -> Generator[tuple[F, Outline | Error], None, None]: ...
-
-    @overload
-    def map(
-        self,
-        files: Iterable[F],
-        *,
-        sections: Literal[True],
-        source: Source = ...,
-        pages: Sequence[range] | None = ...,
-        password: str | None = ...,
-        passwords: Passwords[F] | None = ...,
-        repair: bool = ...,
-        progress: Progress[F] | None = ...,
-        timeout: float | None = ...,
-        cancel: Cancel | None = ...,
-    ) -> Generator[tuple[F, Sections | Error], None, None]: ...
-
-    @overload
-    def map(
-        self, files: Iterable[F], *, sections: bool, **options: Any
-    ) -> Generator[tuple[F, Outline | Sections | Error], None, None]: ...
 
     def map(
         self,

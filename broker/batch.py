@@ -74,7 +74,7 @@ class FileBatch(Generic[F]):
         report()
         return result
 
-    def _listed_password(self, file: F) -> str | None:
+    def _listed_password(self, file: File) -> str | None:
         """A path is found whether the mapping's keys are strings or `Path`s."""
         if not isinstance(self._passwords, Mapping):
             return None

@@ -5,6 +5,7 @@ import os
 import threading
 import weakref
 from collections.abc import Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -41,9 +42,7 @@ class Pool:
         if self.closed:
             self._sessions.discard(session)
             raise ValueError("The broker is closed.")
-        job.future.on_done(
-            lambda future: (future.cancelled() or future.exception()) and self.release(session)
-        )
+        job.future.on_done(lambda future: self._release_if_failed(session, future))
         self._enlist(session, job)
         BrokerThread(lambda: self._load(file, session, job), "open").start()
 
@@ -94,6 +93,10 @@ class Pool:
             session.handle.close()
         elif not self.scheduler.notify(session):
             self.scheduler.plan()
+
+    def _release_if_failed(self, session: Session, future: Future[object]) -> None:
+        if future.cancelled() or future.exception():
+            self.release(session)
 
     def _release_all(self) -> None:
         for session in self._sessions.copy():

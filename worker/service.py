@@ -14,6 +14,7 @@ from .input import Input
 from .libraries import preload
 from .reader import Reader
 from .reading import Reading, fit_about
+from .system import allow_mapping
 
 
 class Service:
@@ -62,9 +63,10 @@ class Service:
         from .formats import open_reader
 
         descriptor = self._claim(command.handle)
-        if not os.fstat(descriptor).st_size:
+        if not (size := os.fstat(descriptor).st_size):
             os.close(descriptor)
             raise UnsupportedFormatError("The file is empty. Save or download it again.")
+        allow_mapping(size)
         with ExitStack() as document:
             self._input = document.enter_context(closing(Input(descriptor)))
             reader = open_reader(self._input, command.password, command.repair, self._limits)

@@ -70,3 +70,13 @@ def _exit_if_out_of_memory(signal_number: int) -> None:
 
 
 _on_abort = ctypes.CFUNCTYPE(None, ctypes.c_int, use_errno=True)(_exit_if_out_of_memory)
+
+
+def start_watchdog(lifeline: int) -> None:
+    """A shell that kills our process group, and so itself, when the lifeline closes.
+
+    A thread could not do that while native code holds the interpreter.
+    """
+    arguments = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
+    os.posix_spawn(arguments[0], arguments, {}, file_actions=[(os.POSIX_SPAWN_DUP2, lifeline, 0)])
+    os.close(lifeline)

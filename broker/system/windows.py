@@ -1,0 +1,153 @@
+"""Processes and descriptors on Windows."""
+
+import ctypes
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from ctypes.wintypes import HANDLE
+
+assert sys.platform == "win32"
+
+import msvcrt
+
+from . import kernel32 as k
+
+_JOB_ALWAYS = k.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | k.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+
+
+class Child:
+    """A process in a job object, which Windows ends when the broker's handle to it closes."""
+
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        if command[0] == sys.executable and sys.prefix != sys.base_prefix:
+            # A virtual environment's python.exe only launches the real one, which this saves.
+            environment = {**environment, "__PYVENV_LAUNCHER__": sys.executable}
+            command = [getattr(sys, "_base_executable", sys.executable), *command[1:]]
+        with ExitStack() as resources:
+            self._job = k.CreateJobObject(None, None)
+            resources.callback(k.CloseHandle, self._job)
+            self._process = subprocess.Popen(
+                command,
+                bufsize=0,
+                env=environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                creationflags=subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP,
+            )
+            assert self._process.stdin and self._process.stdout
+            self._outgoing = resources.enter_context(self._process.stdin)
+            self._incoming = resources.enter_context(self._process.stdout)
+            self._resources = resources.pop_all()
+        self.pid = self._process.pid
+        self._watched: int | None = None
+        with suppress(OSError):  # `contain` tries again, and reports it
+            self._open(self.pid)
+            self._enrol(_JOB_ALWAYS, 0)
+
+    def contain(self, pid: int, memory_bytes: int) -> set[str]:
+        self._open(pid)
+        self._watched = pid
+        protections = {"memory_watch"} if self.memory() else set()
+        with suppress(OSError):
+            flags = _JOB_ALWAYS | k.JOB_OBJECT_LIMIT_ACTIVE_PROCESS | k.JOB_OBJECT_LIMIT_PROCESS_MEMORY
+            self._enrol(flags, memory_bytes)
+            protections |= {"job", "memory_limit", "orphan_guard"}
+        return protections
+
+    def memory(self) -> int:
+        """Private bytes. Wine does not count those, so there the working set stands in."""
+        import psutil
+
+        if self._watched is not None:
+            with suppress(psutil.Error):
+                counters = psutil.Process(self._watched).memory_info()
+                return int(counters.private or counters.rss)
+        return 0
+
+    def lend(self, descriptor: int) -> int:
+        theirs = HANDLE()
+        ours = msvcrt.get_osfhandle(descriptor)
+        with suppress(PermissionError):  # the process has ended, as the next `send` will find
+            k.DuplicateHandle(
+                k.CURRENT_PROCESS, ours, self._handle, ctypes.byref(theirs), 0, False, k.DUPLICATE_SAME_ACCESS
+            )
+        return theirs.value or 0
+
+    def lend_lifeline(self) -> int | None:
+        return None
+
+    def send(self, data: bytes) -> None:
+        while data:
+            data = data[self._outgoing.write(data) :]
+
+    def receive(self) -> bytes:
+        return self._incoming.read(65536)
+
+    def kill(self) -> None:
+        with suppress(OSError):
+            k.TerminateJobObject(self._job, 1)
+        with suppress(OSError):
+            self._process.kill()
+
+    def reap(self) -> int:
+        with self._resources:
+            return self._process.wait()
+
+    def disown(self) -> None:
+        """Windows has no fork."""
+
+    def _open(self, pid: int) -> None:
+        self._handle = k.OpenProcess(
+            k.PROCESS_TERMINATE | k.PROCESS_DUP_HANDLE | k.PROCESS_SET_QUOTA, False, pid
+        )
+        self._resources.callback(k.CloseHandle, self._handle)
+
+    def _enrol(self, flags: int, memory_bytes: int) -> None:
+        # In this order, since a launcher's child could not join a job that allows one process.
+        k.AssignProcessToJobObject(self._job, self._handle)
+        basic = k.BasicLimits(LimitFlags=flags, ActiveProcessLimit=1)
+        limits = k.ExtendedLimits(
+            BasicLimitInformation=basic, ProcessMemoryLimit=min(memory_bytes, sys.maxsize)
+        )
+        k.SetInformationJobObject(
+            self._job, k.JOB_OBJECT_EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
+        )
+
+
+def open_path(path: str) -> int:
+    """Unlike `os.open`, this lets users rename or delete the file while it is open."""
+    if "\0" in path:
+        raise ValueError("embedded null character")
+    handle = k.CreateFile(
+        path, k.GENERIC_READ, k.FILE_SHARE_READ_WRITE_DELETE, None, k.OPEN_EXISTING, 0, None
+    )
+    return _as_descriptor(handle)
+
+
+def reopen(descriptor: int) -> int | None:
+    """The same file with an offset of its own, and no right but to read."""
+    with suppress(OSError):
+        return _reopen(descriptor)
+    return None
+
+
+def private_copy(chunks: Iterable[bytes], *, in_memory: bool) -> int:
+    """Windows keeps a temporary file in its cache where it can, and deletes it with its last handle."""
+    import tempfile
+
+    with tempfile.TemporaryFile(prefix="midashi-") as file:
+        file.writelines(chunks)
+        file.flush()
+        return _reopen(file.fileno())
+
+
+def _reopen(descriptor: int) -> int:
+    original = msvcrt.get_osfhandle(descriptor)
+    return _as_descriptor(k.ReOpenFile(original, k.GENERIC_READ, k.FILE_SHARE_READ_WRITE_DELETE, 0))
+
+
+def _as_descriptor(handle: int) -> int:
+    return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
