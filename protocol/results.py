@@ -114,7 +114,7 @@ class Outline(Result, frozen=True, kw_only=True):
         """Nest the headings by level. A heading that crosses pages becomes one node, at its first page."""
         # Built from the end, so that a node's children exist before it does and nothing recurses.
         later: list[Node] = []
-        for heading in reversed(_join_fragments(self.headings)):
+        for heading in reversed(join_fragments(self.headings)):
             children = []
             while later and later[-1].heading.level > heading.level:
                 children.append(later.pop())
@@ -122,11 +122,13 @@ class Outline(Result, frozen=True, kw_only=True):
         return tuple(reversed(later))
 
 
-def _join_fragments(headings: Iterable[Heading]) -> list[Heading]:
+def join_fragments(headings: Iterable[Heading]) -> list[Heading]:
+    """Each heading once, at its first page, with the title of all its fragments."""
     groups: list[list[Heading]] = []
+    latest: dict[int, list[Heading]] = {}
     for heading in headings:
-        if heading.continued and groups and groups[-1][0].level == heading.level:
-            groups[-1].append(heading)
-        else:
-            groups.append([heading])
+        if not (heading.continued and heading.level in latest):
+            groups.append([])
+            latest[heading.level] = groups[-1]
+        latest[heading.level].append(heading)
     return [replace(group[0], title=join_lines(part.title for part in group)) for group in groups]

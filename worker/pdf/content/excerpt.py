@@ -1,0 +1,121 @@
+"""The fast path: a page cut down to its headings and the state that they are drawn in.
+
+Headings are a fiftieth of a book, and PDFium spends nearly all its time on the rest. An excerpt is only a
+smaller page for the same glyph reader. The cutter declines whatever it does not fully understand, and
+the whole page is read instead.
+"""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from .syntax import Operation
+
+_SHOWING = frozenset((b"Tj", b"TJ", b"'", b'"'))
+_NEEDS_LEADING = frozenset((b"T*", b"'", b'"'))
+_NEW_LINE = frozenset((b"Td", b"TD", b"Tm", b"T*", b"'", b'"', b"BT", b"ET"))
+_STATE = frozenset(b"q Q cm BMC EMC BT ET Td TD Tm T* TL Tc Tw Tz Ts Tr".split())
+_NOT_IN_AN_EXCERPT = frozenset((b"Do", b"BI", b"sh"))
+
+# A text object that does not begin by setting a font, or that moves by the leading.
+_RELIES_ON_EARLIER_STATE = re.compile(rb"BT(?:[^(<\[T]++|T(?!f\s)|(?<!\s)T){0,40}+(?!Tf)|T\*")
+
+
+class TextState(NamedTuple):
+    """What `q` saves of the text state, as far as the excerpt does not carry it by itself."""
+
+    font: bytes | None = b""
+    """The `Tf` operation in force, or None where skimming may have passed over one."""
+    knows_leading: bool = True
+
+
+_UNKNOWN = TextState(None, False)
+
+
+class Cutter:
+    def __init__(self, data: bytes, wanted: Collection[int]) -> None:
+        self._data = data
+        self._wanted = wanted
+        self._parts: list[bytes] = []
+        self._declined = False
+        self.text = TextState()
+        self._keeping: list[bool] = [False]
+        self._in_text = False
+        self._knows_position = False
+        # Other text on the current line: a heading that follows it starts where it ends.
+        self._carriers: list[int] = []
+        self._steps_through_kept = False
+
+    @property
+    def excerpt(self) -> bytes | None:
+        return None if self._declined else b"\n".join(self._parts)
+
+    @property
+    def needs_each_operation(self) -> bool:
+        return self._in_text or (self._steps_through_kept and self._keeping[-1])
+
+    def decline(self) -> None:
+        self._declined = True
+
+    def take_run(self, start: int, end: int) -> bool:
+        """Accept what skimming passed over, or ask for it one operation at a time."""
+        if self._keeping[-1]:
+            if _RELIES_ON_EARLIER_STATE.search(self._data, start, end):
+                self._steps_through_kept = True
+                return False
+            self._parts.append(self._data[start:end])
+        if self._data.find(b"BT", start, end) >= 0:
+            self.text = _UNKNOWN
+            self._knows_position = False
+        return True
+
+    def begin_mark(self, operation: Operation, mcid: int | None, properties: bytes | None) -> None:
+        self._keeping.append(self._keeping[-1] or mcid in self._wanted)
+        if properties is None or len(operation.operands) != 2:
+            self.decline()
+        else:
+            self._parts.append(b"%b %b BDC" % (operation.operands[0], properties))
+
+    def take(self, operation: Operation) -> None:
+        operator = operation.operator
+        written = self._data[operation.start : operation.end]
+        self._follow_position(operator)
+        if operator in _SHOWING:
+            self._show(operator, written)
+        elif operator == b"Tf":
+            self.text = self.text._replace(font=written)
+        elif operator in _NOT_IN_AN_EXCERPT:
+            if self._keeping[-1]:
+                self.decline()
+        elif operator in _STATE or self._keeping[-1]:
+            self._parts.append(written)
+        if operator == b"BMC":
+            self._keeping.append(self._keeping[-1])
+        elif operator == b"EMC" and len(self._keeping) > 1:
+            self._keeping.pop()
+
+    def _follow_position(self, operator: bytes) -> None:
+        if operator in _NEW_LINE:
+            while self._carriers:
+                self._parts[self._carriers.pop()] = b""
+        if operator in (b"BT", b"ET"):
+            self._in_text = self._knows_position = operator == b"BT"
+        elif operator == b"Tm":
+            self._knows_position = self._in_text
+        elif operator in (b"TL", b"TD"):
+            self.text = self.text._replace(knows_leading=True)
+        elif operator in _NEEDS_LEADING:
+            self._knows_position &= self.text.knows_leading
+        elif operator in (b"q", b"Q"):  # PDFium saves and restores the text position too
+            self._knows_position = False
+
+    def _show(self, operator: bytes, written: bytes) -> None:
+        if self.text.font is None:
+            self._knows_position = False
+        if self._keeping[-1] and not self._knows_position:
+            self.decline()
+        if self._keeping[-1] or operator in _NEEDS_LEADING:
+            self._carriers.clear()
+        else:
+            self._carriers.append(len(self._parts))
+        self._parts.append(b"%b\n%b" % (self.text.font or b"", written))

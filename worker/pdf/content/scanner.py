@@ -1,0 +1,170 @@
+"""The one place that tracks graphics state and marked content (ISO 32000-2, 8.4.2, 8.10 and 14.6)."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pikepdf import Dictionary, Object
+
+from ..objects import Ref, integer, is_form
+from .excerpt import Cutter, TextState
+from .resources import Resources, parse
+from .skim import Skimmer
+from .syntax import Operation, Tokenizer
+
+Matrix = tuple[float, ...]
+IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+
+_PAINTING = frozenset(b"""Tj TJ ' " f F f* B B* b b* S s sh BI Do""".split())
+_OPERATORS = _PAINTING | frozenset(
+    b"""q Q cm BDC BMC EMC MP DP BX EX BT ET Tc Tw Tz TL Tf Tr Ts Td TD Tm T* d0 d1 w J j M d ri i gs
+    m l c v y h re n W W* CS cs SC SCN sc scn G g RG rg K k""".split()
+)
+_ONLY_AN_MCID = re.compile(rb"<<\s*/MCID\s+(\d{1,9})\s*>>")
+
+
+@dataclass
+class Drawn:
+    """The page, or one drawing of a Form."""
+
+    obj: Object
+    ref: Ref
+    matrix: Matrix = IDENTITY
+    """The caller's matrix at the `Do`."""
+    forms: list["Drawn"] = field(default_factory=list)
+    opened: set[int] = field(default_factory=set)
+    """The MCIDs that it holds. After skimming, at least the wanted ones."""
+    painted: set[int] = field(default_factory=set)
+    """Those of them in which something is drawn."""
+    unknown_operator: bool = False
+    restored_nothing: bool = False
+
+
+class _Saved(NamedTuple):
+    matrix: Matrix
+    text: TextState
+
+
+class Scanner:
+    """Reads one stream into `drawn`, and shows a cutter what it passes."""
+
+    def __init__(
+        self,
+        drawn: Drawn,
+        resources: Resources,
+        matrix: Matrix,
+        draw_form: Callable[[Object, Matrix, Resources], Drawn],
+        cutter: Cutter | None,
+    ) -> None:
+        self._drawn = drawn
+        self._resources = resources
+        self._matrix = matrix
+        self._draw_form = draw_form
+        self._cutter = cutter
+        self._saved: list[_Saved] = []
+        self._marks: list[int | None] = []
+        self._unpainted: list[int] = []
+        self._compatibility = 0
+
+    def scan(self, data: bytes, tokenizer: Tokenizer, skimmer: Skimmer | None) -> None:
+        position = 0
+        while True:
+            if skimmer and not (self._cutter and self._cutter.needs_each_operation):
+                end = skimmer.end_of_run(position)
+                if end > position and (not self._cutter or self._cutter.take_run(position, end)):
+                    position = end
+            operation = tokenizer.read(data, position)
+            if operation is None:
+                return
+            self._apply(operation)
+            position = operation.end
+
+    def _apply(self, operation: Operation) -> None:
+        operator, operands, cutter = operation.operator, operation.operands, self._cutter
+        if operator == b"BDC":
+            self._begin_mark(operation)
+            return
+        if operator == b"BMC":
+            self._marks.append(None)
+        elif operator == b"EMC":
+            self._end_mark()
+        elif operator == b"q":
+            self._saved.append(_Saved(self._matrix, cutter.text if cutter else TextState()))
+        elif operator == b"Q":
+            self._restore()
+        elif operator == b"cm":
+            self._matrix = multiply(_numbers(operands), self._matrix)
+        elif operator in _PAINTING:
+            self._paint(operation)
+        elif operator in (b"BX", b"EX"):
+            self._compatibility = max(0, self._compatibility + (1 if operator == b"BX" else -1))
+        elif operator not in _OPERATORS:
+            self._drawn.unknown_operator |= not self._compatibility
+            if cutter:
+                cutter.decline()
+        if cutter:
+            cutter.take(operation)
+
+    def _begin_mark(self, operation: Operation) -> None:
+        written = operation.operands[-1] if operation.operands else b""
+        mcid, properties = self._read_properties(written)
+        self._marks.append(mcid)
+        if mcid is not None:
+            self._drawn.opened.add(mcid)
+            self._unpainted.append(mcid)
+        if self._cutter:
+            self._cutter.begin_mark(operation, mcid, properties)
+
+    def _read_properties(self, written: bytes) -> tuple[int | None, bytes | None]:
+        """The MCID, and the dictionary written out in place. None where there is no dictionary."""
+        if only := _ONLY_AN_MCID.fullmatch(written):
+            return int(only[1]), written
+        named = written[:1] == b"/"
+        properties: Any = self._resources.find("/Properties", written) if named else parse(written)
+        if not isinstance(properties, Dictionary):
+            return None, None
+        if named:
+            entries = ((key, properties.get_raw(key)) for key in ("/MCID", "/ActualText"))
+            written = b"<<%b>>" % b"".join(
+                b"%b %b" % (key.encode(), value.unparse(True)) for key, value in entries if value is not None
+            )
+        return integer(properties, "/MCID"), written
+
+    def _end_mark(self) -> None:
+        if self._marks and self._marks.pop() is not None and self._unpainted:
+            self._unpainted.pop()
+
+    def _restore(self) -> None:
+        if not self._saved:
+            self._drawn.restored_nothing = True
+            return
+        self._matrix, text = self._saved.pop()
+        if self._cutter:
+            self._cutter.text = text
+
+    def _paint(self, operation: Operation) -> None:
+        self._drawn.painted.update(self._unpainted)
+        self._unpainted.clear()
+        if operation.operator == b"Do" and operation.operands:
+            target = self._resources.find("/XObject", operation.operands[-1])
+            if is_form(target):
+                self._drawn.forms.append(self._draw_form(target, self._matrix, self._resources))
+
+
+def multiply(first: Matrix, then: Matrix) -> Matrix:
+    a, b, c, d, e, f = first
+    g, h, i, j, k, m = then
+    return a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m
+
+
+def _numbers(operands: list[bytes]) -> Matrix:
+    """A matrix as PDFium reads it: the last six operands, and 0 for any that is missing or no number."""
+    return tuple(map(_number, ([b"0"] * 6 + operands)[-6:]))
+
+
+def _number(written: bytes) -> float:
+    try:
+        return float(written)
+    except ValueError:
+        return 0.0

@@ -1,0 +1,104 @@
+"""PDFium's objects on one page, each labelled with the marked content that it belongs to."""
+
+from collections import Counter
+from collections.abc import Iterator, Set
+from itertools import repeat
+
+from ....protocol.codes import Reason
+from ....protocol.limits import PdfLimits
+from .. import pdfium
+from ..content.scanner import IDENTITY, Drawn, multiply
+from ..content.survey import Survey
+from ..limitation import Quota
+from ..objects import Key, Ref
+from ..pdfium import Handle
+from .marks import Label, Marks
+from .pairing import children, pair
+
+
+class Drawing:
+    def __init__(self, page: pdfium.Page, survey: Survey, limits: PdfLimits) -> None:
+        self.page = page
+        self.marks = Marks(page)
+        self.texts: dict[Handle, Label] = {}
+        """In the order of painting."""
+        self.pictured: set[Key] = set()
+        """The marked content that draws something other than text."""
+        self._survey = survey
+        self._objects = Quota(limits, "objects_per_page")
+        self._depth = Quota(limits, "object_depth")
+        self._holders: list[tuple[Handle | None, list[Handle]]] = []
+        self._forms: set[Handle] = set()
+        self._paired: set[Ref] = set()
+        self._drawings = Counter(drawn.ref for drawn in survey.drawings)
+        self._pairs_forms = survey.is_exact and survey.trusted
+        count = pdfium.count_page_objects(page.handle)
+        self._objects.check(count)
+        self._read(
+            None, list(map(pdfium.page_object, repeat(page.handle), range(count))), survey.page, Label(), 0
+        )
+
+    def doubt(self, owner: Ref) -> Reason | None:
+        """Why the glyphs of the page or of a Form have no one verified place."""
+        if owner == self._survey.page.ref:
+            return None
+        if not self._pairs_forms:
+            return "form_untrusted"
+        if self._drawings[owner] > 1:
+            return "form_drawn_twice"
+        return None if owner in self._paired else "form_ambiguous"
+
+    def keep_only(self, keys: Set[Key]) -> None:
+        """Take everything else off the page, so that a whole page and its excerpt are alike."""
+        self.texts = {obj: label for obj, label in self.texts.items() if not keys.isdisjoint(label.keys)}
+        for form, objects in self._holders:
+            for obj in objects:
+                if obj not in self.texts and obj not in self._forms:
+                    self.page.remove(obj, form)
+
+    def quarter_turns(self, obj: Handle | None) -> int:
+        """How far to turn the page clockwise so that an object reads from left to right."""
+        matrix = IDENTITY
+        while obj:
+            matrix = multiply(matrix, tuple(pdfium.floats(pdfium.object_matrix, 6, obj)))
+            obj = next((form for form, objects in self._holders if form and obj in objects), None)
+        across, up = matrix[:2]
+        return (1 if up > 0 else 3) if abs(up) > abs(across) else (2 if across < 0 else 0)
+
+    def _read(
+        self, form: Handle | None, objects: list[Handle], drawn: Drawn | None, outer: Label, depth: int
+    ) -> None:
+        self._objects.charge(len(objects))
+        self._holders.append((form, objects))
+        kinds = list(map(pdfium.object_type, objects))
+        forms = [obj for obj, kind in zip(objects, kinds, strict=True) if kind == pdfium.FORM_OBJECT]
+        pairs = pair(forms, drawn.forms) if forms and drawn and self._pairs_forms else {}
+        labels = self._labels(objects, drawn.ref if drawn else None, outer)
+        for obj, kind, label in zip(objects, kinds, labels, strict=True):
+            if kind == pdfium.TEXT_OBJECT:
+                self.texts[obj] = label
+            elif kind == pdfium.FORM_OBJECT:
+                self._depth.check(depth + 1)
+                self._forms.add(obj)
+                self._read(obj, children(obj), self._first_drawing(pairs.get(obj)), label, depth + 1)
+            else:
+                self.pictured |= label.keys
+
+    def _labels(self, objects: list[Handle], owner: Ref | None, outer: Label) -> Iterator[Label]:
+        # Objects in one marked sequence share their innermost mark, so each sequence is read once.
+        known: dict[Handle, Label] = {}
+        for obj, depth in zip(objects, map(pdfium.count_marks, objects), strict=True):
+            if depth <= 0:
+                yield outer
+                continue
+            innermost = pdfium.object_mark(obj, depth - 1)
+            if innermost not in known:
+                known[innermost] = self.marks.label(obj, owner, outer)
+            yield known[innermost]
+
+    def _first_drawing(self, drawn: Drawn | None) -> Drawn | None:
+        """A Form that is drawn again gives its text once."""
+        if drawn is None or (drawn.ref in self._paired and drawn.opened):
+            return None
+        self._paired.add(drawn.ref)
+        return drawn

@@ -1,0 +1,87 @@
+"""The marked content around one of PDFium's objects."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from .. import pdfium
+from ..objects import Key, Ref, decode_text
+from ..pdfium import Handle
+
+_ARTIFACT = "Artifact\0".encode("utf-16-le")
+
+
+class StandIn(NamedTuple):
+    """`ActualText`: it is read once, in place of all the glyphs that it covers."""
+
+    source: Handle | Ref
+    text: str
+
+
+class Label(NamedTuple):
+    """What the marks around an object say of it."""
+
+    keys: frozenset[Key] = frozenset()
+    stand_in: StandIn | None = None
+    artifact: bool = False
+
+
+class Marks:
+    """The marks of one page."""
+
+    def __init__(self, page: pdfium.Page) -> None:
+        self._page = page
+        self._actual_texts: dict[Handle, tuple[Handle, bytes]] = {}
+
+    def label(self, obj: Handle, owner: Ref | None, outer: Label) -> Label:
+        """`outer` is the label of the Form that holds the object. An MCID counts only with an owner."""
+        keys, stand_in, artifact = outer
+        for mark in _marks(obj):
+            if owner and (mcid := _mcid(mark)) is not None:
+                keys |= {(owner, mcid)}
+            if (written := _actual_text(mark)) is not None:
+                self._actual_texts[mark] = obj, written
+                stand_in = stand_in or StandIn(mark, decode_text(written))
+            artifact = artifact or _is_artifact(mark)
+        return Label(keys, stand_in, artifact)
+
+    @contextmanager
+    def actual_text_hidden(self) -> Iterator[None]:
+        """PDFium would put it in by itself, but with the boxes of other glyphs, and only in some fonts."""
+        for mark, (obj, _) in self._actual_texts.items():
+            pdfium.remove_mark_entry(obj, mark, b"ActualText")
+        try:
+            yield
+        finally:
+            # A named property list belongs to the document, and the next page may use it.
+            for mark, (obj, written) in self._actual_texts.items():
+                pdfium.set_mark_string(self._page.document, obj, mark, b"ActualText", written, len(written))
+
+
+def mcids(obj: Handle) -> Iterator[int]:
+    return (mcid for mcid in map(_mcid, _marks(obj)) if mcid is not None)
+
+
+def _marks(obj: Handle) -> list[Handle]:
+    return [pdfium.object_mark(obj, place) for place in range(pdfium.count_marks(obj))]
+
+
+def _mcid(mark: Handle) -> int | None:
+    value = ctypes.c_int()
+    return value.value if pdfium.mark_integer(mark, b"MCID", ctypes.byref(value)) else None
+
+
+def _actual_text(mark: Handle) -> bytes | None:
+    length = ctypes.c_ulong()
+    if not pdfium.mark_string(mark, b"ActualText", None, 0, ctypes.byref(length)) or not length.value:
+        return None
+    written = ctypes.create_string_buffer(length.value)
+    pdfium.mark_string(mark, b"ActualText", written, length.value, ctypes.byref(length))
+    return written.raw
+
+
+def _is_artifact(mark: Handle) -> bool:
+    name = ctypes.create_string_buffer(len(_ARTIFACT))
+    pdfium.mark_name(mark, name, len(name), ctypes.byref(ctypes.c_ulong()))
+    return name.raw == _ARTIFACT

@@ -1,0 +1,147 @@
+"""The calls that we make into PDFium.
+
+They are bound again with plain integers for handles. That makes a call several times cheaper than
+through typed pointers, and lets a handle be a dictionary key.
+"""
+
+import ctypes
+from collections.abc import Callable
+from ctypes import c_char_p, c_double, c_float, c_int, c_uint, c_ulong, c_void_p
+from typing import Any
+
+import pypdfium2_raw as raw
+
+from .limitation import Limitation
+
+Handle = int
+
+TEXT_OBJECT: int = raw.FPDF_PAGEOBJ_TEXT
+FORM_OBJECT: int = raw.FPDF_PAGEOBJ_FORM
+RGB_FORMAT: int = raw.FPDFBitmap_BGR
+RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
+
+
+def _bind(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
+    return ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result, *arguments))
+
+
+_P = c_void_p
+
+count_pages = _bind("FPDF_GetPageCount", c_int, _P)
+close_page = _bind("FPDF_ClosePage", None, _P)
+page_box = _bind("FPDF_GetPageBoundingBox", c_int, _P, _P)
+set_crop_box = _bind("FPDFPage_SetCropBox", None, _P, c_float, c_float, c_float, c_float)
+page_rotation = _bind("FPDFPage_GetRotation", c_int, _P)
+set_page_rotation = _bind("FPDFPage_SetRotation", None, _P, c_int)
+
+count_page_objects = _bind("FPDFPage_CountObjects", c_int, _P)
+page_object = _bind("FPDFPage_GetObject", _P, _P, c_int)
+remove_page_object = _bind("FPDFPage_RemoveObject", c_int, _P, _P)
+count_form_objects = _bind("FPDFFormObj_CountObjects", c_int, _P)
+form_object = _bind("FPDFFormObj_GetObject", _P, _P, c_ulong)
+remove_form_object = _bind("FPDFFormObj_RemoveObject", c_int, _P, _P)
+destroy_object = _bind("FPDFPageObj_Destroy", None, _P)
+object_type = _bind("FPDFPageObj_GetType", c_int, _P)
+object_matrix = _bind("FPDFPageObj_GetMatrix", c_int, _P, _P)
+set_object_matrix = _bind("FPDFPageObj_SetMatrix", c_int, _P, _P)
+
+count_marks = _bind("FPDFPageObj_CountMarks", c_int, _P)
+object_mark = _bind("FPDFPageObj_GetMark", _P, _P, c_ulong)
+mark_name = _bind("FPDFPageObjMark_GetName", c_int, _P, _P, c_ulong, _P)
+mark_integer = _bind("FPDFPageObjMark_GetParamIntValue", c_int, _P, c_char_p, _P)
+mark_string = _bind("FPDFPageObjMark_GetParamBlobValue", c_int, _P, c_char_p, _P, c_ulong, _P)
+set_mark_string = _bind("FPDFPageObjMark_SetBlobParam", c_int, _P, _P, _P, c_char_p, c_char_p, c_ulong)
+remove_mark_entry = _bind("FPDFPageObjMark_RemoveParam", c_int, _P, _P, c_char_p)
+
+load_text = _bind("FPDFText_LoadPage", _P, _P)
+close_text = _bind("FPDFText_ClosePage", None, _P)
+count_characters = _bind("FPDFText_CountChars", c_int, _P)
+character_code = _bind("FPDFText_GetUnicode", c_uint, _P, c_int)
+character_object = _bind("FPDFText_GetTextObject", _P, _P, c_int)
+character_unmapped = _bind("FPDFText_HasUnicodeMapError", c_int, _P, c_int)
+character_box = _bind("FPDFText_GetCharBox", c_int, _P, c_int, _P, _P, _P, _P)
+character_cell = _bind("FPDFText_GetLooseCharBox", c_int, _P, c_int, _P)
+character_origin = _bind("FPDFText_GetCharOrigin", c_int, _P, c_int, _P, _P)
+character_matrix = _bind("FPDFText_GetMatrix", c_int, _P, c_int, _P)
+character_size = _bind("FPDFText_GetFontSize", c_double, _P, c_int)
+
+create_bitmap = _bind("FPDFBitmap_CreateEx", _P, c_int, c_int, c_int, _P, c_int)
+destroy_bitmap = _bind("FPDFBitmap_Destroy", None, _P)
+render_page = _bind("FPDF_RenderPageBitmapWithMatrix", None, _P, _P, _P, _P, c_int)
+
+_load_document = _bind("FPDF_LoadCustomDocument", _P, _P, c_char_p)
+_close_document = _bind("FPDF_CloseDocument", None, _P)
+_load_page = _bind("FPDF_LoadPage", _P, _P, c_int)
+_READ_BLOCK = ctypes.CFUNCTYPE(c_int, _P, c_ulong, _P, c_ulong)
+
+raw.FPDF_InitLibrary()
+
+
+def float_structure(*values: float) -> ctypes.Array[c_float]:
+    return (c_float * len(values))(*values)
+
+
+def floats(call: Callable[..., Any], count: int, *arguments: int) -> list[float]:
+    """What a call writes into the structure of floats that is its last argument."""
+    written = (c_float * count)()
+    call(*arguments, written)
+    return written[:]
+
+
+def unreadable() -> Limitation:
+    return Limitation("page_unreadable", "PDFium cannot read the page. Try a new copy of the file.")
+
+
+class _FileAccess(ctypes.Structure):
+    _fields_ = (("length", c_ulong), ("read", _READ_BLOCK), ("parameter", _P))
+
+
+class Document:
+    """A document whose bytes come from `read(offset, size)`. A short answer is a failed read."""
+
+    def __init__(self, length: int, read: Callable[[int, int], bytes], password: bytes = b"") -> None:
+        def read_block(_: object, offset: int, target: int, size: int) -> bool:
+            block = read(offset, size)
+            ctypes.memmove(target, block, len(block))
+            return len(block) == size
+
+        self._access = _FileAccess(length, _READ_BLOCK(read_block), None)
+        self.handle: Handle = _load_document(ctypes.byref(self._access), password)
+        if not self.handle:
+            raise unreadable()
+        self._pages: list[Page] = []
+
+    def load(self, page_index: int) -> "Page":
+        """The page stays open, and so its fonts stay loaded, until `release` or `close`."""
+        handle = _load_page(self.handle, page_index)
+        if not handle:
+            raise unreadable()
+        self._pages.append(Page(self.handle, handle))
+        return self._pages[-1]
+
+    def release(self, keep: int) -> None:
+        """Close all pages but the latest few."""
+        while len(self._pages) > keep:
+            self._pages.pop(0).close()
+
+    def close(self) -> None:
+        self.release(keep=0)
+        _close_document(self.handle)
+
+
+class Page:
+    """A loaded page, and the objects that were taken off it."""
+
+    def __init__(self, document: Handle, handle: Handle) -> None:
+        self.document = document
+        self.handle = handle
+        self._removed: list[Handle] = []
+
+    def remove(self, obj: Handle, form: Handle | None) -> None:
+        if remove_form_object(form, obj) if form else remove_page_object(self.handle, obj):
+            self._removed.append(obj)
+
+    def close(self) -> None:
+        for obj in self._removed:
+            destroy_object(obj)
+        close_page(self.handle)

@@ -1,0 +1,1 @@
+"""Where headings and sections come from: the tags, or the bookmarks."""

@@ -1,0 +1,119 @@
+"""One page's tagged headings: candidates, verified content, glyphs."""
+
+from dataclasses import dataclass, field
+
+from ....protocol.results import Heading
+from ..content.survey import Content, Survey
+from ..glyphs.ink import Ink, read_ink
+from ..glyphs.lettering import Piece
+from ..glyphs.marks import StandIn
+from ..glyphs.sheet import Sheet
+from ..limitation import Limitation
+from ..objects import Key, Ref
+from ..pages import Page
+from ..tags.candidates import Candidates
+from ..tags.structure import Structure
+from ..tags.tree import Marked
+from ..tags.verify import Element, verify_fragment
+
+
+@dataclass
+class Findings:
+    headings: dict[Ref, Heading] = field(default_factory=dict)
+    """In logical order, by element."""
+    limitations: list[Limitation] = field(default_factory=list)
+    candidates: frozenset[Ref] | None = None
+    """None where the page failed as a whole."""
+    blank: set[Ref] = field(default_factory=set)
+
+
+class TaggedPage:
+    def __init__(self, structure: Structure, page: Page, most_headings: int, excerpts: bool) -> None:
+        self._structure = structure
+        self._page = page
+        self._most_headings = most_headings
+        self._excerpts = excerpts
+        self._content = Content(structure.context, page)
+        self._candidates = Candidates(structure.tree, structure.parent_tree)
+        self._findings = Findings(limitations=self._candidates.faults)
+
+    def read(self) -> Findings:
+        """Raises a `Limitation` that costs the whole page. One that costs a heading is in the findings."""
+        self._candidates.add(self._page.obj)
+        if self._candidates.claims or self._structure.offers_owner(self._content.resources.own):
+            survey, excerpt = self._survey()
+            if elements := self._verify(survey):
+                inks = read_ink(
+                    Sheet(self._content, survey, excerpt), [self._pieces(each) for each in elements]
+                )
+                present = survey.present()
+                for element, ink in zip(elements, inks, strict=True):
+                    self._report(element, ink, present)
+        self._findings.candidates = frozenset(self._candidates.claims)
+        return self._findings
+
+    def _survey(self) -> tuple[Survey, bytes | None]:
+        """Read the content, and add the candidates of the Forms that it really draws."""
+        claims = self._candidates.claims.values()
+        survey = self._content.survey(
+            exact=not self._excerpts, wanted={mcid for keys in claims for _, mcid in keys}
+        )
+        for form in {drawn.ref: drawn.obj for drawn in survey.drawings[1:]}.values():
+            self._candidates.add(form)
+        if all(owner == self._page.ref for keys in claims for owner, _ in keys):
+            return survey, survey.excerpt() if self._excerpts else None
+        survey = survey if survey.is_exact else self._content.survey(exact=True)
+        if any(drawn.restored_nothing for drawn in survey.drawings):
+            message = "The page restores a graphics state that it never saved, so its Forms cannot be placed."
+            raise Limitation("graphics_stack_broken", f"{message} Export the PDF again.")
+        return survey, None
+
+    def _verify(self, survey: Survey) -> list[Element]:
+        owners, present = {drawn.ref for drawn in survey.drawings}, survey.present()
+        elements = []
+        for ref, claimed in self._candidates.claims.items():
+            try:
+                element = self._structure.element(ref)
+                self._candidates.steps.visit(element.visited)
+                verify_fragment(element, self._page.ref, claimed, owners, present)
+                elements.append(element)
+            except Limitation as limitation:
+                if limitation.is_quota:
+                    raise
+                self._findings.limitations.append(limitation)
+        elements.sort(key=lambda element: element.position)
+        if len(elements) > self._most_headings:
+            message = f"The page has more than {self._most_headings:,} headings, and the rest are left out."
+            advice = "If you trust the file, raise response.headings_per_page in a limits file."
+            self._findings.limitations.append(Limitation("heading_limit", f"{message} {advice}"))
+        return elements[: self._most_headings]
+
+    def _pieces(self, element: Element) -> list[Piece]:
+        return [piece_of(marked, self._structure) for marked in element.content[self._page.ref]]
+
+    def _report(self, element: Element, ink: Ink, present: set[Key]) -> None:
+        rect = None if ink.doubt else ink.rect
+        # With a Form in doubt, the verified text may be only a part of the title.
+        whole_text = ink.text if ink.doubt in (None, "form_drawn_twice") else ""
+        title = whole_text or element.stated_title or ink.text
+        is_there = any(marked.key in present for marked in element.content[self._page.ref])
+        if is_there and not (title or ink.rect or ink.doubt or ink.pictured):
+            self._findings.blank.add(element.ref)
+            return
+        self._findings.headings[element.ref] = Heading(
+            level=element.level,
+            title=title,
+            source="pdf-tag",
+            precision="exact" if rect else "page",
+            reason=None if rect else ink.doubt or "no_glyphs",
+            page_index=self._page.place,
+            rect=rect,
+            x=rect[0] if rect else None,
+            y=rect[3] if rect else None,
+        )
+
+
+def piece_of(marked: Marked, structure: Structure) -> Piece:
+    nodes = structure.tree.nodes
+    text = nodes.text(nodes[marked.stand_in].ActualText) if marked.stand_in else None
+    return Piece(marked.key, StandIn(marked.stand_in, text) if text else None)

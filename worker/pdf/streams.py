@@ -1,0 +1,103 @@
+"""Decoding a stream, stopped at its limit while it inflates."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pikepdf
+from pikepdf import Array, Dictionary, Name, Object, Stream, StreamDecodeLevel
+from pikepdf.settings import set_qpdf_limits
+
+from ...protocol.limits import PdfLimits
+from . import lzw
+from .diagnostics import Diagnostics
+from .limitation import Limitation, Quota
+from .objects import Ref, integer, ref_of
+
+# What qpdf raises for a file's faults. Its C++ exceptions arrive as the built-in ones.
+QPDF_ERRORS = (pikepdf.PdfError, pikepdf.DataDecodingError, RuntimeError)
+
+_LZW = (Name.LZWDecode, Name.LZW)
+
+
+class Streams:
+    """The streams of one document."""
+
+    def __init__(self, limits: PdfLimits, diagnostics: Diagnostics) -> None:
+        self._size = Quota(limits, "stream_bytes")
+        self._diagnostics = diagnostics
+        # Decoding a bad stream again would use up the warnings again.
+        self._failed: dict[Ref, Limitation] = {}
+
+    def decode(self, stream: Object) -> bytes:
+        ref = ref_of(stream)
+        if ref not in self._failed:
+            try:
+                return self._decode_whole(stream)
+            except Limitation as limitation:
+                self._failed[ref] = limitation
+        raise self._failed[ref].with_traceback(None)
+
+    def _decode_whole(self, stream: Object) -> bytes:
+        if not integer(stream, "/Length"):
+            return b""
+        warnings = self._diagnostics.count
+        try:
+            with _filters_stop_at(self._size.limit):
+                self._check_lzw(stream)
+                data = stream.read_bytes(StreamDecodeLevel.specialized)
+        except QPDF_ERRORS as error:
+            self._diagnostics.check()
+            raise self._size.passed() if "memory limit" in str(error) else _undecodable() from None
+        self._size.check(len(data))
+        # For a stream that is cut short, qpdf gives the first part and a warning.
+        if self._diagnostics.count > warnings:
+            raise _undecodable()
+        return data
+
+    def _check_lzw(self, stream: Object) -> None:
+        filters, parameters = _as_list(stream.get("/Filter")), _as_list(stream.get("/DecodeParms"))
+        for place, name in enumerate(filters):
+            if name in _LZW:
+                own = parameters[place] if place < len(parameters) else None
+                early = 0 if isinstance(own, Dictionary) and integer(own, "/EarlyChange") == 0 else 1
+                codes = _apply(stream.read_raw_bytes(), filters[:place], parameters[:place])
+                if lzw.expands_past(codes, self._size.limit, early):
+                    raise self._size.passed()
+
+
+def _apply(data: bytes, filters: list[Object], parameters: list[Object]) -> bytes:
+    if not filters:
+        return data
+    with pikepdf.new() as scratch:
+        stream = Stream(scratch, data)
+        stream.Filter = Object.parse(b"[%b]" % b" ".join(name.unparse(True) for name in filters))
+        if parameters:
+            written = (each.unparse(True) if isinstance(each, Dictionary) else b"null" for each in parameters)
+            stream.DecodeParms = Object.parse(b"[%b]" % b" ".join(written))
+        return stream.read_bytes(StreamDecodeLevel.specialized)
+
+
+def _as_list(value: Object | None) -> list[Object]:
+    return [] if value is None else list(value) if isinstance(value, Array) else [value]
+
+
+def stop_filters_at(size: int) -> dict[str, int]:
+    """Bound every filter that qpdf can bound, for the whole process. Returns the earlier bounds."""
+    size = min(size, 2**32 - 1)
+    return set_qpdf_limits(
+        flate_max_memory=size, run_length_max_memory=size, png_max_memory=size, tiff_max_memory=size
+    )
+
+
+@contextmanager
+def _filters_stop_at(size: int) -> Iterator[None]:
+    earlier = stop_filters_at(size)
+    try:
+        yield
+    finally:
+        stop_filters_at(earlier["flate_max_memory"])
+
+
+def _undecodable() -> Limitation:
+    message = "The page's content is damaged and does not decode whole. Get a new copy of the file."
+    return Limitation("content_undecodable", message)

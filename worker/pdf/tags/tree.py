@@ -1,0 +1,179 @@
+"""The structure tree from the top down (ISO 32000-2, 14.7.2 and 14.7.5)."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pikepdf import Dictionary, Name
+
+from ..context import Context
+from ..limitation import Limitation, Quota
+from ..objects import Key, Ref, ref_of
+from .faults import fault
+from .nodes import Node, Nodes, is_ref, plain
+from .roles import Role, Roles
+
+_NODES_PER_PAUSE = 512
+
+
+class Enter(NamedTuple):
+    ref: Ref
+    """Empty for an element that is written in place: nothing can refer to it."""
+    node: Node
+    parent: Ref
+
+
+class Leave(NamedTuple):
+    ref: Ref
+    node: Node
+
+
+class Marked(NamedTuple):
+    """Marked content that an element lists."""
+
+    page: Ref
+    """Empty where no `Pg` is in force."""
+    key: Key
+    element: Ref
+    stand_in: Ref
+    """The outermost element around it that has `ActualText`, or empty."""
+
+
+Event = Enter | Leave | Marked | Limitation
+
+
+class Steps:
+    """The distinct elements and ParentTree nodes visited for one page, or in one walk."""
+
+    def __init__(self, quota: Quota) -> None:
+        self._quota = quota
+        self._visited: set[Ref] = set()
+
+    def visit(self, refs: Iterable[Ref]) -> None:
+        self._visited.update(refs)
+        self._quota.check(len(self._visited))
+
+
+class _Open(NamedTuple):
+    ref: Ref
+    node: Node
+    kids: Iterator[Any]
+    page: Ref
+    stand_in: Ref
+
+
+class Tree:
+    def __init__(self, context: Context, root: Dictionary) -> None:
+        self.limits = context.limits
+        self.nodes = Nodes(context.qpdf)
+        self.roles = Roles(root, self.nodes, self.limits)
+        self.depth = Quota(self.limits, "structure_depth")
+        self.root = ref_of(root)
+        self.nodes[self.root] = Node(K=plain(root).K)
+        self._places: dict[Ref, dict[Ref, int]] = {}
+
+    def role(self, node: Node) -> Role:
+        try:
+            return self.roles[node.S, node.NS]
+        except TypeError:  # a type or a namespace that is an array or a dictionary in place
+            return self.roles[node.S, None] if type(node.S) is str else Role()
+
+    def steps(self, key: str) -> Steps:
+        return Steps(Quota(self.limits, key))
+
+    def place(self, parent: Ref, child: Ref) -> int | None:
+        """Where a parent's `K` lists a child. Indexed once, since one `K` can hold a whole book."""
+        if parent not in self._places:
+            kids = reversed(list(enumerate(self.nodes.kids(self.nodes[parent]))))
+            self._places[parent] = {kid: place for place, kid in kids if type(kid) is str}
+        return self._places[parent].get(child)
+
+    def headings(self) -> Iterator[Ref | Limitation | None]:
+        """Every heading element in logical order, unverified, with None at places to pause."""
+        steps = Quota(self.limits, "structure_steps_per_walk")
+        nodes, role_of = self.nodes, self.role
+        seen = {self.root}
+        pending: list[Any] = [nodes[self.root].K]
+        while pending:
+            kid = node = pending.pop()
+            if type(kid) is str:
+                if kid in seen:
+                    continue
+                seen.add(kid)
+                node = nodes[kid]
+            if type(node) is list:
+                pending += reversed(node)
+            elif type(node) is dict:
+                pending += nodes.kids(Node(K=[[node]]))
+            elif type(node) is Node and node.S is not None:
+                steps.charge()
+                if not steps.used % _NODES_PER_PAUSE:
+                    yield None
+                role = role_of(node)
+                if role.is_heading:
+                    yield kid if type(kid) is str else fault("parent_tree_mismatch")
+                elif role.cyclic:
+                    yield fault("role_cycle")
+                pending.append(node.K)
+
+    def everything(self) -> Iterator[list[Event]]:
+        """The whole tree expanded, in batches between which to pause."""
+        items = self.expand(self.root, "", 0, self.steps("structure_steps_per_walk"))
+        return iter(lambda: list(islice(items, _NODES_PER_PAUSE)), [])
+
+    def expand(self, ref: Ref, page: Ref, depth: int, steps: Steps) -> Iterator[Event]:
+        """Everything below an element that stands `depth` deep, in logical order, with `Pg` inherited."""
+        seen = {ref}
+        path = [self._open(ref, self.nodes[ref], page, "")]
+        while path:
+            holder = path[-1]
+            for kid in holder.kids:
+                node = self.nodes.direct(kid)
+                if type(node) is not Node or node.MCID is not None or node.Obj is not None:
+                    if (content := self._content(node, holder)) is not None:
+                        yield content
+                    continue
+                child = kid if type(kid) is str else ""
+                if child in seen:
+                    yield fault("structure_cycle")
+                    continue
+                if child:
+                    seen.add(child)
+                steps.visit([child or f"in place {id(node)}"])
+                self.depth.check(depth + len(path))
+                yield Enter(child, node, holder.ref)
+                path.append(self._open(child, node, holder.page, holder.stand_in))
+                break
+            else:
+                path.pop()
+                yield Leave(holder.ref, holder.node)
+
+    def _open(self, ref: Ref, node: Node, page: Ref, stand_in: Ref) -> _Open:
+        stand_in = stand_in or (ref if node.ActualText is not None else "")
+        return _Open(ref, node, iter(self.nodes.kids(node)), page_of(node, page), stand_in)
+
+    def _content(self, kid: Any, holder: _Open) -> Marked | Limitation | None:
+        if type(kid) is int:
+            return Marked(holder.page, (holder.page, kid), holder.ref, holder.stand_in)
+        if type(kid) is not Node:
+            return None if kid is None else fault("structure_broken")
+        if kid.StmOwn is not None:
+            return fault("stream_owner")
+        if kid.MCID is None:
+            return None if self._is_link(kid.Obj) else fault("object_reference")
+        mcid, page = self.nodes.direct(kid.MCID), page_of(kid, holder.page)
+        if type(mcid) is not int:
+            return fault("structure_broken")
+        if kid.Stm is not None and not is_ref(kid.Stm):
+            return fault("owner_unverified")
+        return Marked(page, (kid.Stm or page, mcid), holder.ref, holder.stand_in)
+
+    def _is_link(self, target: Any) -> bool:
+        if not is_ref(target):
+            return type(target) is dict and target.get("/Subtype") == "/Link"
+        annotation = self.nodes.object(target)
+        return isinstance(annotation, Dictionary) and annotation.get("/Subtype") == Name.Link
+
+
+def page_of(node: Node, inherited: Ref) -> Ref:
+    return inherited if node.Pg is None else node.Pg if is_ref(node.Pg) else ""
