@@ -71,8 +71,7 @@ class PdfLimits(Value, frozen=True):
 class DocxLimits(Value, frozen=True):
     decompressed_bytes: Amount
     index_part_bytes: Amount
-    # zipfile reads 64 KiB at once to find the directory.
-    directory_bytes: Annotated[int, Meta(ge=2**17, lt=2**62)]
+    directory_bytes: Amount
     depth: Depth
     encrypted_bytes: Amount
     key_rounds: Amount

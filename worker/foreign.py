@@ -44,7 +44,7 @@ _SIGNATURES = {
     rb"\x1f\x8b\x08": Kind("a gzip archive", _UNPACK),
     rb"7z\xbc\xaf": Kind("a 7-Zip archive", _UNPACK),
     rb"Rar!\x1a": Kind("a RAR archive", _UNPACK),
-    rb".{257}ustar": Kind("a tar archive", _UNPACK),
+    rb".{257}ustar[\x00 ]": Kind("a tar archive", _UNPACK),
     rb"\x00\x05\x16\x07": Kind("the metadata that macOS keeps beside a file (._)", "Leave it out."),
 }
 

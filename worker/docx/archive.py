@@ -1,6 +1,6 @@
 """The zip layer. It believes no declared size, and never holds a large part in memory."""
 
-import io
+import math
 import struct
 import sys
 import zipfile
@@ -10,9 +10,10 @@ from copy import copy
 from typing import IO, cast
 from urllib.parse import unquote
 
-from ...protocol.errors import DamagedError, TooLargeError
+from ...protocol.errors import DamagedError
 from ..input import Mapping
-from .faults import Fault, PartError
+from .faults import Fault, PartError, too_large
+from .view import View
 
 Part = zipfile.ZipInfo
 
@@ -28,13 +29,15 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, 
 
 class Archive:
     def __init__(self, data: Mapping | bytes, directory_bytes: int) -> None:
+        view = View(data, directory_bytes, too_large("The archive's list of files", "directory_bytes"))
         try:
-            self._zip = zipfile.ZipFile(cast(IO[bytes], _File(data, directory_bytes)))
+            self._zip = zipfile.ZipFile(cast(IO[bytes], view))
         except _ZIP_ERRORS:
             raise DamagedError(
                 "The file begins like a DOCX, but its zip directory is missing or broken, "
                 "as when a download is cut short. Download or copy it again."
             ) from None
+        view.allowance = math.inf
         self.parts = {_key(part.filename): part for part in self._zip.infolist()}
 
     def find(self, name: str) -> Part | None:
@@ -84,36 +87,6 @@ class Budget:
                 raise PartError(Fault.OVER_BUDGET) from None
             raise
         return iter(kept) if left - self._left <= _KEPT_BYTES else self._archive.chunks(part, left)
-
-
-class _File(io.RawIOBase):
-    """The archive as a file that refuses a long read: zipfile takes its whole directory in one."""
-
-    def __init__(self, data: Mapping | bytes, longest_read: int) -> None:
-        self._data = data
-        self._longest_read = longest_read
-        self._offset = 0
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        offset += (0, self._offset, len(self._data))[whence]
-        if offset < 0:
-            raise OSError("seek before the start")
-        self._offset = offset
-        return offset
-
-    def read(self, size: int = -1) -> bytes:
-        end = len(self._data) if size < 0 else min(self._offset + size, len(self._data))
-        if end - self._offset > self._longest_read:
-            raise TooLargeError(
-                "The archive lists more files than docx.directory_bytes allows. "
-                "If you trust the file, raise that limit."
-            )
-        piece = self._data[self._offset : end]
-        self._offset += len(piece)
-        return piece
 
 
 def _key(name: str) -> str:

@@ -23,4 +23,4 @@ def ordinal(count: int) -> str:
 
 
 def short_ordinal(count: int) -> str:
-    return f"{count}{ordinal(count % 100)[-2:]}"
+    return f"{count}{ordinal(count % 100)[-2:].lower()}"

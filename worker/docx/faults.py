@@ -2,6 +2,10 @@
 
 from enum import Enum
 
+from ...protocol.errors import TooLargeError
+
+RAISE_THE_LIMIT = "If you trust the file, raise that limit."
+
 
 class Fault(Enum):
     """Each value finishes a sentence that begins with the part's name."""
@@ -29,3 +33,7 @@ class PartError(Exception):
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault.value)
         self.fault = fault
+
+
+def too_large(what: str, key: str) -> TooLargeError:
+    return TooLargeError(f"{what} is larger than docx.{key} allows. {RAISE_THE_LIMIT}")

@@ -81,7 +81,7 @@ class Numbering(Scope):
             return None
         defined, overrides = self._definitions[definition].levels, self._lists[id].levels
         levels = {
-            index: _level(index, defined.get(index, {}) | overrides.get(index, {}))
+            index: _level(index, _overridden(defined.get(index, {}), overrides.get(index, {})))
             for index in LEVELS
             if index in defined or "lvl" in overrides.get(index, {})
         }
@@ -98,6 +98,13 @@ class Numbering(Scope):
         if style in self._style_definitions:
             return self._style_definitions[style]
         return self._definition_of(self._styles.list_of(style))
+
+
+def _overridden(defined: Values, override: Values) -> Values:
+    """A `w:lvl` in an override replaces the level, but for what no level can do without."""
+    if "lvl" in override:
+        defined = {name: defined[name] for name in ("start", "numFmt", "lvlText") if name in defined}
+    return defined | override
 
 
 def _level(index: int, values: Values) -> Level:

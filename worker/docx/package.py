@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...protocol.errors import DamagedError, Error, TooLargeError
+from ...protocol.errors import DamagedError, Error
 from ...protocol.limits import DocxLimits
 from .. import foreign
 from .archive import Archive, Part
-from .faults import Fault, PartError
+from .faults import Fault, PartError, too_large
 from .markup import Element
 from .walk import Scope, walk
 
@@ -75,14 +75,12 @@ class _Index:
             return
         chunks = self._archive.chunks(part, self._limits.index_part_bytes)
         try:
+            # Inflated first, so that the limit holds whatever the part begins with.
             for _ in walk(list(chunks), root_name, scope, self._limits.depth):
                 pass
         except PartError as error:
             if error.fault is Fault.TOO_LARGE:
-                raise TooLargeError(
-                    "A list of the document's parts is larger than docx.index_part_bytes allows. "
-                    "If you trust the file, raise that limit."
-                ) from None
+                raise too_large("A list of the document's parts", "index_part_bytes") from None
 
 
 class _Each(Scope):

@@ -1,6 +1,8 @@
 """Parses a part a chunk at a time, with no entities and nothing external."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from lxml import etree
 
@@ -8,66 +10,74 @@ from .faults import Fault, PartError
 from .markup import Element, tags
 from .thinning import thin
 
-_NO_ROOT = (etree.ErrorTypes.ERR_DOCUMENT_EMPTY, etree.ErrorTypes.ERR_INTERNAL_ERROR)
+_ERRORS = etree.ErrorTypes
+_START_TAG = re.compile(rb"<\w")
 
 
 def grow(chunks: Iterable[bytes], root_name: str) -> Iterator[tuple[Element, bool]]:
     """After each chunk, the root of the tree so far and whether that was all."""
-    parser = _parser(tags(root_name))  # an event for every element would double the time
-    probe = _parser(None)  # sees a root of any name, for as long as the right one has not come
-    root = None
+    parser = _Parser(tags(root_name))  # an event for every element would double the time
+    probe = _Parser(None)  # sees a root of any name, for as long as the right one has not come
+    root, chunk = None, b""
     for chunk in thin(chunks):
-        _feed(parser, chunk)
-        started = _first_started(parser)
+        started = parser.feed(chunk)
         if root is None and started is not None:
             root = _as_root(started)
         if root is not None:
             yield root, False
-            continue
-        _feed(probe, chunk)
-        if _first_started(probe) is not None:
+        elif probe.feed(chunk) is not None:
             raise PartError(Fault.WRONG_ROOT)
-    try:
-        parser.close()
-    except etree.XMLSyntaxError as error:
-        empty = root is None and error.code in _NO_ROOT
-        raise _failure(error, Fault.NO_ROOT if empty else Fault.CUT_SHORT) from None
+    parser.close(_fault_at_end(root, chunk, root_name))
     if root is None:
         raise PartError(Fault.WRONG_ROOT)
     yield root, True
 
 
-def _parser(tag: list[str] | None) -> etree.XMLPullParser:
-    return etree.XMLPullParser(
-        events=("start",),
-        tag=tag,
-        resolve_entities=False,
-        load_dtd=False,
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-        collect_ids=False,
-        huge_tree=True,  # Word writes whole drawings into one attribute; the budget bounds them
-    )
+class _Parser:
+    def __init__(self, tag: list[str] | None) -> None:
+        self._lxml = etree.XMLPullParser(
+            events=("start",),
+            tag=tag,
+            resolve_entities=False,
+            load_dtd=False,
+            no_network=True,
+            remove_comments=True,
+            remove_pis=True,
+            collect_ids=False,
+            huge_tree=True,  # Word writes whole drawings into one attribute; the budget bounds them
+        )
+
+    def feed(self, chunk: bytes) -> Element | None:
+        """The first element with the wanted tag that starts in this chunk."""
+        with self._errors_as(Fault.MALFORMED):
+            self._lxml.feed(chunk)
+        started: list[Element] = [element for _, element in self._lxml.read_events()]
+        return started[0] if started else None
+
+    def close(self, fault: Fault) -> None:
+        with self._errors_as(fault):
+            self._lxml.close()
+
+    @contextmanager
+    def _errors_as(self, fault: Fault) -> Iterator[None]:
+        """The log decides: lxml raises late for an unbound prefix, and never for an undeclared entity."""
+        raised = set()
+        try:
+            yield
+        except etree.XMLSyntaxError as error:
+            raised.add(error.code)
+        errors = raised | {entry.type for entry in self._lxml.feed_error_log.filter_from_errors()}
+        if _ERRORS.ERR_NO_MEMORY in errors:
+            raise MemoryError
+        if errors - {_ERRORS.WAR_NS_URI}:  # Word does not mind a space in a namespace
+            raise PartError(fault)
 
 
-def _feed(parser: etree.XMLPullParser, chunk: bytes) -> None:
-    try:
-        parser.feed(chunk)
-    except etree.XMLSyntaxError as error:
-        raise _failure(error, Fault.MALFORMED) from None
-    # With entities off, lxml lets an undeclared one or an unbound prefix pass, and only logs it.
-    if parser.feed_error_log.filter_from_fatals():
-        raise PartError(Fault.MALFORMED)
-
-
-def _failure(error: etree.XMLSyntaxError, fault: Fault) -> Exception:
-    return MemoryError() if error.code == etree.ErrorTypes.ERR_NO_MEMORY else PartError(fault)
-
-
-def _first_started(parser: etree.XMLPullParser) -> Element | None:
-    started: list[Element] = [element for _, element in parser.read_events()]
-    return started[0] if started else None
+def _fault_at_end(root: Element | None, last_chunk: bytes, root_name: str) -> Fault:
+    """What it means if an error shows only now. The parser waits this long for the end of a stray `&`."""
+    if last_chunk.rstrip().endswith(f"{root_name}>".encode()):
+        return Fault.MALFORMED
+    return Fault.CUT_SHORT if root is not None or _START_TAG.search(last_chunk) else Fault.NO_ROOT
 
 
 def _as_root(element: Element) -> Element:

@@ -15,7 +15,7 @@ from .archive import Archive, Budget, Part
 from .blocks import Block
 from .body import LANDMARKS, Story
 from .counters import Counters
-from .faults import Fault, PartError
+from .faults import RAISE_THE_LIMIT, Fault, PartError
 from .markup import Element
 from .numbering import Numbering
 from .outline import Outliner, as_title
@@ -171,6 +171,4 @@ def _failure(part: str, fault: Fault) -> Error:
 
 
 def _advice(fault: Fault) -> str:
-    if fault.is_limit:
-        return "If you trust the file, raise that limit."
-    return "Use another copy, or let Word repair it."
+    return RAISE_THE_LIMIT if fault.is_limit else "Use another copy, or let Word repair it."

@@ -1,0 +1,146 @@
+"""The scopes that read one paragraph, as Word shows it with tracked changes accepted."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .blocks import Block, Paragraph, Passed
+from .markup import Element, attribute
+from .properties import Properties, Values, is_removed
+from .symbols import symbol
+from .walk import Alternatives, Characters, Scope, Through
+
+if TYPE_CHECKING:
+    from .body import Story
+
+NOT_SHOWN = frozenset({"del", "moveFrom", "rt", "sdtPr", "sdtEndPr", "rPr", "tcPr", "sectPr"})
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
+_BLOCKS = frozenset({"txbxContent", "p", "tbl"})
+_TEXT = frozenset({"t", "sym", "symEx", *_CHARACTERS})
+_LAST_EDIT_BOOKMARK = "_GoBack"
+
+
+class ParagraphScope(Scope):
+    def __init__(self, story: Story, bookmark_before: str | None) -> None:
+        self.story = story
+        self.values: Values = {}
+        self.style = story.styles.paragraph(None)
+        self.pieces: list[str] = []
+        self.text_boxes: list[Block] = []
+        self._bookmark_before = bookmark_before
+        self._anchor: str | None = None
+        self.fields = _Fields()
+        self.wants_text = True
+
+    def enter(self, name: str, child: Element) -> Scope | None:
+        if name == "pPr":
+            return _ParagraphProperties(self)
+        if name in NOT_SHOWN or (not self.wants_text and self.story.is_plain(child)):
+            return None
+        if name == "r":
+            return _Run(self)
+        if name in _BLOCKS:
+            return self.enter_box(name, child)
+        if name == "bookmarkStart":
+            self._anchor = self._anchor or bookmark_name(child)
+            return None
+        return wrapper(name, self)
+
+    def leave(self, element: Element) -> None:
+        self.story.add(self)
+
+    def enter_box(self, name: str, child: Element) -> Scope | None:
+        """A text box follows its paragraph. So does a paragraph that a template left inside another."""
+        box = self.story.beside(self.text_boxes)
+        return box if name == "txbxContent" else box.enter(name, child)
+
+    def continue_from(self, before: ParagraphScope) -> None:
+        before.pieces += self.pieces
+        before.text_boxes += self.text_boxes
+        self.pieces, self.text_boxes = before.pieces, before.text_boxes
+
+    def as_blocks(self) -> list[Block]:
+        text = "".join(self.pieces)
+        if not text and is_removed(self.values):
+            return [Passed(1), *self.text_boxes]
+        values, anchor = self.style.values | self.values, self._anchor or self._bookmark_before
+        return [Paragraph(self.style.heading_level, values, text, anchor), *self.text_boxes]
+
+    def take_style(self) -> None:
+        self.style = self.story.styles.paragraph(self.values.get("pStyle"))
+        self.wants_text = (
+            self.story.landmarks is None
+            or self.style.heading_level is not None
+            or is_removed(self.values)  # it may run on into a heading
+            or "sectPr" in self.values  # it takes a number only if it has text
+        )
+
+
+class _ParagraphProperties(Properties):
+    def __init__(self, paragraph: ParagraphScope) -> None:
+        super().__init__(paragraph.values)
+        self._paragraph = paragraph
+
+    def leave(self, element: Element) -> None:
+        self._paragraph.take_style()
+
+
+class _Run(Scope):
+    def __init__(self, paragraph: ParagraphScope) -> None:
+        self._paragraph = paragraph
+        self._values: Values = {}
+
+    def enter(self, name: str, child: Element) -> Scope | None:
+        paragraph, story = self._paragraph, self._paragraph.story
+        if name == "rPr":
+            return Properties(self._values)
+        if name == "fldChar":
+            paragraph.fields.take(attribute(child, "fldCharType"))
+        elif name in NOT_SHOWN or story.styles.hides(paragraph.style, self._values):
+            pass
+        elif name in _TEXT:
+            return (
+                self._text(name, child) if paragraph.wants_text and not paragraph.fields.open_codes else None
+            )
+        elif name in _BLOCKS:
+            return paragraph.enter_box(name, child)
+        else:
+            return _Run(paragraph) if name == "r" else wrapper(name, self)
+        return None
+
+    def _text(self, name: str, child: Element) -> Scope | None:
+        add = self._paragraph.pieces.append
+        if name == "t":
+            return Characters(add)
+        add(_CHARACTERS.get(name) or symbol(attribute(child, "font"), attribute(child, "char")))
+        return None
+
+
+class _Fields:
+    """Tells a field's code, which is not shown, from its result (ECMA-376 Part 1, 17.16.18).
+
+    It lasts for one paragraph, so a field that is never closed cannot hide the rest of the document.
+    """
+
+    def __init__(self) -> None:
+        self._in_code: list[bool] = []
+        self.open_codes = 0
+
+    def take(self, kind: str | None) -> None:
+        if kind == "begin":
+            self._in_code.append(True)
+            self.open_codes += 1
+        elif kind in ("separate", "end") and self._in_code:
+            self.open_codes -= self._in_code.pop()
+            if kind == "separate":
+                self._in_code.append(False)
+
+
+def wrapper(name: str, scope: Scope) -> Scope:
+    """Content controls, insertions, links, drawings and the like are read for what they hold."""
+    return Alternatives(scope) if name == "AlternateContent" else Through(scope)
+
+
+def bookmark_name(bookmark: Element) -> str | None:
+    name = attribute(bookmark, "name")
+    return name if name and name != _LAST_EDIT_BOOKMARK else None
