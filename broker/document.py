@@ -11,6 +11,7 @@ from ..protocol.picture import Picture
 from ..protocol.results import About, Format, Outline, Sections, Source
 from .cancel import Cancel
 from .checks import check_geometry, check_picture
+from .collect import Budget
 from .jobs import Job, Query
 from .pool import Pool
 from .promise import wait_for
@@ -133,10 +134,11 @@ class Document:
         cancel: Cancel | None = None,
     ) -> Future[Picture]:
         command = Draw(check_page(page_index, self._about), _check_scale(scale), _check_rotation(rotation))
-        limits = self._pool.limits.response
+        limits = self._pool.limits
 
         def unwrap(reply: Drawn) -> Picture:
-            check_picture(reply.picture, command, limits)
+            check_picture(reply.picture, command, limits.response)
+            Budget(limits).charge(len(reply.picture.pixels))
             return reply.picture
 
         return self._submit(Query(command, Drawn, unwrap, timeout, cancel))

@@ -9,11 +9,13 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from ..protocol.errors import SourceChangedError, UnreadableError
+from ..protocol.results import Format
 from . import system
 
 File = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | io.IOBase
 
 _CHUNK_BYTES = 2**20
+_LIKELY_FORMATS: dict[bytes, Format] = {b"%P": "pdf", b"PK": "docx", b"\xd0\xcf": "docx"}
 _FOLDER = "it is a folder. Name a file in it"
 
 
@@ -21,6 +23,8 @@ class Handle:
     def __init__(self, descriptor: int) -> None:
         self._file = io.FileIO(descriptor)
         self._as_opened = self._fingerprint()
+        self.likely_format = _LIKELY_FORMATS.get(system.first_bytes(descriptor, 2))
+        """Only a hint of which libraries to load. The worker tells the format."""
 
     @contextmanager
     def borrowed(self) -> Iterator[int]:

@@ -10,7 +10,20 @@ from typing import NamedTuple, TypeVar
 from ..protocol import frames
 from ..protocol.errors import Error, WorkerCrashedError
 from ..protocol.limits import Limits
-from ..protocol.messages import SHORT_TEXT, Answer, Command, Draw, Failed, Question, Ready, Reply, Setup
+from ..protocol.messages import (
+    SHORT_TEXT,
+    Answer,
+    Command,
+    Done,
+    Draw,
+    Failed,
+    Preload,
+    Question,
+    Ready,
+    Reply,
+    Setup,
+)
+from ..protocol.results import Format
 from . import failures
 from .jobs import Job
 from .launch import default_command, launch
@@ -47,6 +60,7 @@ class Worker:
         self.pid = self.child.pid
         self.protections: set[str] = set()
         self.peak_memory = 0
+        self.formats: set[Format] = set()
         self.documents: set[int] = set()
         self.single_use = False
         """It ends with its document."""
@@ -54,7 +68,7 @@ class Worker:
     def shake_hands(self) -> None:
         limits = self._limits.worker
         try:
-            ready = self.ask(Setup(self._limits, self.child.lend_lifeline()), Ready, starting=True)
+            ready = self.ask(Setup(self._limits, self.child.lend_lifeline()), Ready)
         except Error as error:
             overdue = f"it did not answer within {limits.start_seconds:g} seconds (worker.start_seconds)"
             raise self._failed_start(overdue if error.code == "timeout" else self._early_end()) from None
@@ -64,12 +78,16 @@ class Worker:
         with self._life:
             self.protections = self.child.contain(ready.pid, limits.kernel_memory_bytes) | ready.protections
 
-    def ask(
-        self, command: Command, kind: type[Expected], job: Job | None = None, *, starting: bool = False
-    ) -> Expected:
+    def preload(self, format: Format) -> None:
+        """This is part of starting: it has that deadline, and no request's cancel cuts it short."""
+        self.formats.add(format)
+        self.ask(Preload(format), Done)
+
+    def ask(self, command: Command, kind: type[Expected], job: Job | None = None) -> Expected:
         """Send a command and wait for its reply. After an error, `verdict` tells whether the worker lives."""
         limits = self._limits.worker
-        self._wait = Wait(monotonic() + (limits.start_seconds if starting else limits.operation_seconds), job)
+        seconds = limits.start_seconds if isinstance(command, Setup | Preload) else limits.operation_seconds
+        self._wait = Wait(monotonic() + seconds, job)
         self._alert()
         try:
             reply = self._converse(command)

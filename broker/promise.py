@@ -29,7 +29,9 @@ class Promise(Future[T]):
 
     def on_done(self, callback: Callable[[Future[T]], object]) -> None:
         """For our own callbacks, which are quick and run in the thread that completes the future."""
-        super().add_done_callback(callback)
+        # A future keeps its callbacks for good. Ours lead back to it, and that cycle would keep the result.
+        once = [callback]
+        super().add_done_callback(lambda future: once.pop()(future))
 
     def add_done_callback(self, fn: Callable[[Future[T]], object]) -> None:
         """The host's callback may block, or wait for another request. That must not stop supervision."""

@@ -68,16 +68,20 @@ class Slot:
         return True
 
     def _advance(self, session: Session, job: Job) -> None:
+        """Take the next step only. Each can take a while, after which another job may be more urgent."""
         if self.worker and session.needs_password and self.worker.documents - {session.serial}:
             self._discard_worker()
+        likely_format = session.handle and session.handle.likely_format
         if self.worker is None:
             self.worker = self._supply.take()
-            return  # that may have taken a while, so see what is most urgent now
-        job.leave_queue()
-        self.tenancy = self.tenancy or Tenancy(self.worker, session, self._limits)
-        self.tenancy.advance(job)
-        self._previous_job = job.serial
-        self._supply.note_success()
+        elif likely_format and likely_format not in self.worker.formats:
+            self.worker.preload(likely_format)
+        else:
+            job.leave_queue()
+            self.tenancy = self.tenancy or Tenancy(self.worker, session, self._limits)
+            self.tenancy.advance(job)
+            self._previous_job = job.serial
+            self._supply.note_success()
 
     def _recover(self, session: Session, job: Job, error: Exception) -> None:
         """Fail the job, unless it is not to blame and can go on."""

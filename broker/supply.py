@@ -9,7 +9,6 @@ from typing import get_args
 
 from ..protocol.errors import Error
 from ..protocol.limits import Limits
-from ..protocol.messages import Done, Preload
 from ..protocol.results import Format
 from .process import Worker
 from .promise import BrokerThread, Promise
@@ -113,4 +112,4 @@ class Spare:
         for format in get_args(Format):
             if not self._taken.is_set():
                 with suppress(Error):  # whatever is wrong will show when a document needs the library
-                    worker.ask(Preload(format), Done, starting=True)
+                    worker.preload(format)

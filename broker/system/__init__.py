@@ -3,12 +3,12 @@
 import sys
 
 if sys.platform == "win32":
-    from .windows import Child, open_path, private_copy, reopen
+    from .windows import Child, first_bytes, open_path, private_copy, reopen
 elif sys.platform == "darwin":
     from .macos import Child, reopen
-    from .posix import open_path, private_copy
+    from .posix import first_bytes, open_path, private_copy
 else:
     from .linux import Child, private_copy, reopen
-    from .posix import open_path
+    from .posix import first_bytes, open_path
 
-__all__ = ["Child", "open_path", "private_copy", "reopen"]
+__all__ = ["Child", "first_bytes", "open_path", "private_copy", "reopen"]

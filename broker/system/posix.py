@@ -81,6 +81,10 @@ def open_path(path: str) -> int:
     return os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
 
 
+def first_bytes(descriptor: int, count: int) -> bytes:
+    return os.pread(descriptor, count, 0)
+
+
 def is_read_only(descriptor: int) -> bool:
     return fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
 

@@ -127,6 +127,11 @@ def open_path(path: str) -> int:
     return _as_descriptor(handle)
 
 
+def first_bytes(descriptor: int, count: int) -> bytes:
+    """Each descriptor that is made here starts with an offset of its own."""
+    return os.read(descriptor, count)
+
+
 def reopen(descriptor: int) -> int | None:
     """The same file with an offset of its own, and no right but to read."""
     with suppress(OSError):

@@ -1,0 +1,153 @@
+"""Each guard is tried on a file or a process that the test made."""
+
+import json
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+import midashi
+from midashi.broker import doctor
+from tests.workers import REPORT, needs_linux, output_of, script, scripted_broker, titles
+
+TOOLS = "import ctypes, fcntl, mmap, resource, signal, socket, subprocess"
+WITHOUT = "from midashi.worker.system import {0}; {0}.restrict = lambda _: os.close(-1)"
+
+
+@pytest.fixture(scope="module")
+def broker():
+    with scripted_broker() as shared:
+        yield shared
+
+
+def attempt(broker, folder, action):
+    """Whether a worker that was taken over can do it. `path` is its document, and `other` a user's file."""
+    path, other = folder / "document", folder / "other"
+    other.write_text("private")
+    opening = f"{TOOLS}\npath, other, handle = {str(path)!r}, {str(other)!r}, input.descriptor"
+    body = f"try: {action}\nexcept (OSError, ValueError, MemoryError): yield heading('refused')"
+    path.write_bytes(script(body, opening=opening))
+    with broker.open(path) as document:
+        return titles(document.headings()) != ["refused"]
+
+
+def require(broker, protection):
+    with broker.open(script()) as document:
+        if protection not in document._session.slot.worker.protections:
+            pytest.skip(f"this kernel has no {protection}")
+
+
+@needs_linux
+@pytest.mark.parametrize(
+    "action",
+    [
+        "open(other).close()",
+        "os.listdir(os.path.dirname(other))",
+        "open(f'/proc/{os.getppid()}/cmdline').close()",
+        f"open({str(Path(__file__))!r}).close()",
+    ],
+)
+def test_landlock_keeps_a_users_files_unreadable_even_on_the_import_path(broker, tmp_path, action):
+    require(broker, "landlock")
+    assert not attempt(broker, tmp_path, action)
+
+
+@pytest.fixture(scope="module")
+def without_landlock():
+    with scripted_broker(prelude=WITHOUT.format("landlock")) as shared:
+        yield shared
+
+
+@needs_linux
+@pytest.mark.parametrize(
+    "action",
+    [
+        "open(other + '.new', 'x').close()",
+        "open(f'/proc/self/fd/{handle}', 'r+').close()",
+        "os.unlink(other)",
+        "os.rename(other, other + '.new')",
+        "os.truncate(other, 0)",
+        "os.fchmod(handle, 0o600)",
+        "os.utime(handle)",
+        "fcntl.flock(handle, fcntl.LOCK_SH)",
+        "fcntl.lockf(handle, fcntl.LOCK_SH)",
+        "fcntl.ioctl(handle, 0x541B, bytes(4))",
+        "socket.socket().close()",
+        "socket.socketpair()",
+        "os.fork() or os._exit(0)",
+        "os.execv('/bin/true', ['true'])",
+        "os.kill(os.getppid(), 0)",
+        "os.pidfd_open(os.getppid())",
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))",
+        "mmap.mmap(-1, 4096)",
+        "mmap.mmap(-1, 4096, mmap.MAP_PRIVATE | 0x100)",
+        "os.memfd_create('hoard')",
+        "[os.close(n) for n in range(3, 20) if os.path.realpath(f'/proc/self/fd/{n}').count('pipe:')]",
+    ],
+)
+def test_seccomp_alone_forbids_it(without_landlock, tmp_path, action):
+    require(without_landlock, "seccomp")
+    assert not attempt(without_landlock, tmp_path, action)
+
+
+@needs_linux
+def test_the_kernel_refuses_memory_that_the_watch_cannot_see(broker, tmp_path):
+    assert attempt(broker, tmp_path, "bytes(2**29)")
+    assert not attempt(broker, tmp_path, "bytes(2**31)")
+
+
+@needs_linux
+def test_a_worker_has_no_privileges_and_leaves_no_core_dump(broker):
+    facts = """
+        import ctypes, resource, struct
+        sets = ctypes.create_string_buffer(24)
+        ctypes.CDLL(None).capget(struct.pack("Ii", 0x20080522, 0), sets)
+        beyond_reading = int.from_bytes(sets, "little") & ~(6 | 6 << 32)
+        yield heading((beyond_reading, resource.getrlimit(resource.RLIMIT_CORE)))
+    """
+    assert titles(broker.open(script(facts)).headings()) == ["(0, (0, 0))"]
+
+
+@needs_linux
+def test_where_a_protection_is_missing_the_work_goes_on_and_the_handshake_says_so(scripted, tmp_path):
+    broker = scripted(prelude=f"{WITHOUT.format('landlock')}; {WITHOUT.format('seccomp')}")
+    with broker.open(REPORT) as document:
+        assert document.headings().complete
+        assert document._session.slot.worker.protections == {"memory_limit", "memory_watch", "orphan_guard"}
+    assert attempt(broker, tmp_path, "open(other).close(); os.fchmod(handle, 0o600)")
+
+
+@needs_linux
+def test_a_parser_outside_any_site_packages_loads_though_its_neighbours_stay_hidden(tmp_path):
+    installed = Path(sysconfig.get_path("platlib"))
+    shutil.copytree(installed / "pypdfium2_raw", tmp_path / "pypdfium2_raw")
+    code = f"""
+        sys.path.insert(0, {str(tmp_path)!r})
+        broker = scripted_broker()
+        broker.open(script()).close()
+        open({str(tmp_path / "new")!r}, "w").close()
+        broker.open(REPORT).headings()
+        print(titles(broker.open(script("yield heading(sys.modules['pypdfium2_raw'].__file__)")).headings()))
+    """
+    assert str(tmp_path) in output_of(code)
+
+
+def test_the_doctor_finds_the_memory_limit_and_termination_enforced(capsys):
+    assert doctor.run(midashi.Limits.load(), as_json=True) == 0
+    report = json.loads(capsys.readouterr().out)
+    checks = {check["check"]: check for check in report["checks"]}
+    assert checks["cancel_hung_worker"]["milliseconds"] > 0
+    assert {"memory_watch", "memory_limit", "orphan_guard"} <= set(report["protections"])
+    if sys.platform == "linux" and {"landlock", "seccomp"} <= set(report["protections"]):
+        assert all(check["enforced"] for check in checks.values())
+
+
+@needs_linux
+def test_the_doctor_reports_what_is_not_enforced_and_fails_without_a_memory_limit(monkeypatch, capsys):
+    prelude = "from midashi.worker import system; system.confine = lambda *_: ()"
+    monkeypatch.setattr(doctor, "Broker", lambda workers, limits: scripted_broker(prelude=prelude))
+    assert doctor.run(midashi.Limits.load(), as_json=False) == 1
+    table = capsys.readouterr().out
+    assert (table.count("FAILED"), table.count("not enforced")) == (1, 7)

@@ -1,0 +1,136 @@
+"""Workers end with their host, and leave it as they found it."""
+
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tests.workers import REPORT, eventually, host, is_gone, needs_posix, output_of
+
+STUCK = """
+    broker = scripted_broker(worker={"operation_seconds": 100})
+    hung(document := broker.open(script("hang()")))
+    eventually(lambda: len(processes_of(broker)) == 2)
+"""
+REPORT_WORKERS = "    print(*(process.pid for process in processes_of(broker)))\n    input()\n"
+
+
+def read_processes(process):
+    return [psutil.Process(int(pid)) for pid in process.stdout.readline().split()]
+
+
+def all_end(processes):
+    try:
+        return eventually(lambda: all(map(is_gone, processes)))
+    finally:
+        for process in processes:
+            if not is_gone(process):
+                process.kill()
+
+
+@pytest.mark.parametrize("ending", ["killed", "returns"])
+def test_no_worker_is_left_however_the_host_ends(ending):
+    with host(STUCK + REPORT_WORKERS) as process:
+        workers = read_processes(process)
+        if ending == "returns":
+            assert process.communicate("\n", timeout=30)[0] == ""
+    assert len(workers) == 2
+    assert all_end(workers)
+
+
+@needs_posix
+def test_a_fork_of_the_host_does_not_keep_the_workers_alive():
+    fork = """
+    import warnings; warnings.simplefilter("ignore")
+    if not os.fork(): print("forked"); sys.stdin.read(); os._exit(0)
+    """
+    with host(STUCK + REPORT_WORKERS + fork + "time.sleep(100)") as process:
+        workers = read_processes(process)
+        print(file=process.stdin, flush=True)
+        assert process.stdout.readline() == "forked\n"
+        process.kill()
+        assert all_end(workers)
+
+
+@needs_posix
+def test_a_fork_gets_workers_of_its_own_and_its_exit_spares_the_parents():
+    code = """
+        import warnings; warnings.simplefilter("ignore", DeprecationWarning)
+        document = scripted_broker().open(script())
+        worker, outline = worker_of(document), midashi.headings(REPORT)
+        if not os.fork():
+            print(worker_of(document) != worker, midashi.headings(REPORT) == outline)
+            sys.exit()
+        os.wait()
+        print(worker_of(document) == worker)
+    """
+    assert output_of(code).split() == ["True"] * 3
+
+
+@needs_posix
+def test_signal_handlers_stay_the_hosts_and_its_choices_do_no_harm():
+    code = """
+        import signal, socket
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        socket.setdefaulttimeout(0.001)
+        handlers = lambda: [signal.getsignal(number) for number in signal.Signals]
+        before = handlers()
+        document = scripted_broker().open(script())
+        (worker := worker_of(document)).kill()
+        eventually(lambda: is_gone(worker))
+        print(worker_of(document) != worker, before == handlers())
+    """
+    assert output_of(code) == "True True"
+
+
+@needs_posix
+def test_the_watchdog_for_systems_without_a_death_signal_kills_a_process_stuck_in_native_code():
+    code = "from midashi.worker.system.posix import *; start_watchdog(os.dup(0)); print(flush=True); 9**9**99"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], start_new_session=True, **pipes) as process:
+        process.stdout.readline()
+        family = [psutil.Process(process.pid), *psutil.Process(process.pid).children()]
+        process.stdin.close()
+        assert len(family) == 2
+        assert all_end(family)
+
+
+def test_the_host_imports_no_parser():
+    code = f"""
+        import sys, midashi
+        midashi.sections({str(REPORT)!r}), midashi.headings({str(REPORT.with_suffix(".docx"))!r})
+        parsers = ("pikepdf", "pypdfium2", "lxml", "msoffcrypto", "PIL", "midashi.worker")
+        assert not [name for name in sys.modules if name.startswith(parsers)]
+    """
+    subprocess.run([sys.executable, "-c", "if True:" + code], check=True)
+
+
+def test_a_worker_imports_nothing_from_the_working_directory(tmp_path):
+    for name in ("pikepdf", "msgpack", "sitecustomize"):
+        (tmp_path / f"{name}.py").write_text("import os; os._exit(9)")
+    code = """
+        broker = midashi.Broker
+        sys.path[:0] = ["", ".", os.getcwd()]
+        print(broker().open(REPORT).headings().complete)
+    """
+    assert output_of(code, cwd=tmp_path) == "True"
+
+
+def test_an_application_that_is_started_as_its_own_worker_does_not_multiply():
+    code = "print(midashi.Broker().submit_open(REPORT).exception())"
+    assert "itself started as a worker" in output_of(code, env=os.environ | {"MIDASHI_WORKER": "1"})
+
+
+def test_a_process_that_was_started_early_is_the_first_worker():
+    code = """
+        from midashi.broker import launch
+        launch.prestart()
+        (early,) = launch._prestarted
+        with midashi.Broker() as broker, broker.open(REPORT):
+            print(early.pid in [process.pid for process in processes_of(broker)])
+        launch.prestart()
+    """
+    assert output_of(code) == "True"

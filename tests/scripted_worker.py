@@ -1,0 +1,96 @@
+"""A real worker, confined as usual, that a file can take over.
+
+A file that begins with `#script` is Python, and runs in here as an exploit of a parser would. Its function
+`read` stands for the reader. Any other file is parsed as usual.
+"""
+
+import itertools
+import os
+import sys
+import time
+
+import msgpack
+import msgspec
+
+from midashi.protocol.frames import HEADER, MORE
+from midashi.protocol.geometry import PageGeometry
+from midashi.protocol.picture import Picture
+from midashi.protocol.results import About, Heading, Notice
+from midashi.worker import formats, main
+from midashi.worker.reader import Text
+
+parse = formats.open_reader
+latest = {}
+
+
+def heading(title="", page=0, **fields):
+    usual = {"level": 1, "source": "pdf-tag", "precision": "page", "reason": "no_glyphs", "page_index": page}
+    return Heading(title=str(title), **usual | fields)
+
+
+def geometry(page=0, box=(0, 0, 2, 2)):
+    return PageGeometry(page_index=page, media_box=box, crop_box=box, rotate=0, user_unit=1)
+
+
+def picture(**fields):
+    usual = {"width": 2, "height": 2, "pixels": bytes(12), "scale": 1.0, "rotation": 0}
+    return Picture(**usual | {"geometry": geometry()} | fields)
+
+
+def hang():
+    """Grow, so that a test can see that this point is reached, and then loop in native code."""
+    latest["ballast"] = b"x" * 2**26
+    sum(itertools.repeat(0))
+
+
+def send(data):
+    latest["line"].channel.send(data)
+
+
+def frame(reply, serial=0):
+    """A reply made by hand, to the latest question or to one that is `serial` after it."""
+    body = msgpack.packb([latest["serial"] + serial, msgspec.to_builtins(reply, builtin_types=(bytes,))])
+    return HEADER.pack(len(body)) + body
+
+
+def batch(*items, notices=(), last=True):
+    return {"type": "Batch", "items": items, "notices": notices, "last": last}
+
+
+class Script:
+    def __init__(self, input, password):
+        tools = {"Text": Text, "Notice": Notice, "MORE": MORE, "os": os, "time": time}
+        self.names = globals() | tools | {"input": input, "password": password, "about": {}}
+        exec(input.data[:], self.names)
+        self.about = About(**{"format": "pdf", "title": None, "page_count": 10} | self.names["about"])
+
+    def headings(self, source, pages):
+        yield from self.names["read"](pages)
+
+    def sections(self, source):
+        return self.headings(source, None)
+
+    def geometry(self, page_index, *view):
+        return next(self.headings("auto", None))
+
+    render = geometry
+
+    def close(self):
+        self.names.get("close", lambda: None)()
+
+
+def open_reader(input, password, *rest):
+    return Script(input, password) if input.data[:7] == b"#script" else parse(input, password, *rest)
+
+
+class Line(main.Line):
+    def listen(self):
+        question = super().listen()
+        latest.update(line=self, serial=question.serial)
+        return question
+
+
+if __name__ == "__main__":
+    exec(sys.argv[1])
+    formats.open_reader, main.Line = open_reader, Line
+    main.main()
