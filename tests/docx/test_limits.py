@@ -1,5 +1,6 @@
 """Each `[docx]` limit just under and just over, and bombs."""
 
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -88,6 +89,13 @@ def test_a_main_part_or_properties_over_the_budget_is_too_large(read_within, bud
     assert "docx.decompressed_bytes" in error.message
 
 
+def test_the_budget_holds_for_parts_that_claim_to_be_empty(read_within):
+    lying = declare(declare(DATA, MAIN, size=0), STYLES, size=0)
+    budget = size(MAIN, CORE, STYLES)
+    assert len(read_within(decompressed_bytes=budget).titles(lying)) == 2
+    assert codes(read_within(decompressed_bytes=budget - 1).outline(lying)) == ["styles_over_budget"]
+
+
 def test_asking_again_is_not_charged_again(read_within):
     with read_within(decompressed_bytes=size(MAIN, CORE, STYLES, NUMBERING)).broker.open(DATA) as document:
         assert document.headings().notices == document.headings().notices == document.sections().notices == ()
@@ -98,6 +106,11 @@ def test_a_false_size_in_the_archive_changes_nothing(read, declared):
     assert read.outline(declare(declare(DATA, MAIN, size=declared), STYLES, size=declared)) == read.outline(
         DATA
     )
+
+
+def test_a_part_that_owns_to_being_too_large_is_not_inflated(read_within):
+    undecodable = declare(archive(FILES, zipfile.ZIP_STORED), MAIN, method=8, size=20_000)
+    assert read_within(decompressed_bytes=10_000).error(undecodable).code == "too_large"
 
 
 @pytest.mark.parametrize("name", [ROOT_RELS, MAIN_RELS, TYPES])

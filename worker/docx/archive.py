@@ -1,4 +1,4 @@
-"""The zip layer. It believes no declared size, and never holds a large part in memory."""
+"""The zip layer. No declared size gets a part past a limit, and no large part is held in memory."""
 
 import math
 import struct
@@ -21,6 +21,7 @@ Part = zipfile.ZipInfo
 _CHUNK_BYTES = 65_536
 # A part up to this size is kept from when it was measured. A larger one is inflated a second time.
 _KEPT_BYTES = 16 * 2**20
+_BEST_RATIO = 1032  # of deflate
 # Packages may use no others, and zipfile does not bound the output of any other.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # RuntimeError stands for an encrypted entry, or a feature that zipfile lacks.
@@ -47,6 +48,8 @@ class Archive:
         """Inflate a part piece by piece, and stop one byte past `most`."""
         if part.compress_type not in _METHODS:
             raise PartError(Fault.UNDECODABLE)
+        if most < part.file_size <= part.compress_size * _BEST_RATIO:
+            raise PartError(Fault.TOO_LARGE)  # by its own word, which could be true
         unsized = copy(part)
         unsized.file_size = sys.maxsize
         try:
