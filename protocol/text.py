@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterable
 
 # Scripts that put no space between words: Han, kana, Bopomofo and their punctuation. Hangul has spaces.
-_UNSPACED = re.compile(
+UNSPACED = (
     "[\u2e80-\u2fff\u3001-\u312f\u3190-\u31ff\u3220-\u325f\u3280-\u9fff"
     "\uf900-\ufaff\ufe10-\ufe1f\ufe30-\ufe4f\uff01-\uff9f\U00020000-\U0003ffff]"
 )
+
+
+def is_unspaced(character: str) -> bool:
+    return character >= "\u2e80" and re.match(UNSPACED, character) is not None
 
 
 def collapse(text: str) -> str:
@@ -18,11 +22,11 @@ def collapse(text: str) -> str:
 def join_lines(lines: Iterable[str]) -> str:
     """Undo line wraps: each becomes a space, except between two CJK characters."""
     parts: list[str] = []
-    for line in filter(None, map(collapse, lines)):
-        if parts and not (_UNSPACED.match(parts[-1][-1]) and _UNSPACED.match(line[0])):
+    for line in filter(None, lines):
+        if parts and not (is_unspaced(parts[-1][-1]) and is_unspaced(line[0])):
             parts.append(" ")
         parts.append(line)
-    return "".join(parts)
+    return collapse("".join(parts))
 
 
 def cut_to_units(text: str, units: int) -> str:

@@ -14,13 +14,14 @@ from ...protocol.results import Notice
 from ..input import Input
 from .diagnostics import Diagnostics
 from .limitation import Limitation, Quota
-from .objects import dictionary
+from .objects import dictionary, integer
 from .original import Original
 from .pages import PageTree
 from .stage import Stage
 from .streams import QPDF_ERRORS, Streams, stop_filters_at
 
 _T = TypeVar("_T")
+_BYTES_PER_TABLE_ENTRY = 20
 
 
 class Context:
@@ -28,6 +29,7 @@ class Context:
 
     def __init__(self, input: Input, password: str | None, repair: bool, limits: Limits) -> None:
         self.limits = limits.pdf
+        self.response = limits.response
         self._input = input
         self._repair = repair
         self._document_input = Quota(self.limits, "input_bytes_per_document")
@@ -71,6 +73,7 @@ class Context:
             )
 
     def _prepare(self, password: bytes) -> None:
+        self._charge_table()
         self.catalog = self.qpdf.Root
         self.streams = Streams(self.limits, self.diagnostics)
         self.pages = PageTree(dictionary(self.catalog, "/Pages"), self.limits)
@@ -81,6 +84,12 @@ class Context:
         self.diagnostics.check()
         if self.diagnostics.recovered:
             self._confirm_repair()
+
+    def _charge_table(self) -> None:
+        """qpdf reads through a mapping, which cannot count. What it read to open is the table's entries."""
+        quota = Quota(self.limits, "input_bytes_per_operation")
+        if (integer(self.qpdf.trailer, "/Size") or 0) * _BYTES_PER_TABLE_ENTRY > quota.limit:
+            quota.check(len(self.qpdf.get_xref_table()) * _BYTES_PER_TABLE_ENTRY)
 
     def _confirm_repair(self) -> None:
         Quota(self.limits, "input_bytes_per_operation").check(len(self._input.data))

@@ -17,6 +17,10 @@ _OBJECT_LOST = re.compile(
 )
 _RECOVERED = re.compile(r"Attempting to reconstruct|attempting to recover")
 
+# Past the quota, qpdf may finish the call that it is in. An exception thrown through it can abort the
+# worker, so that is kept for a call that goes on warning.
+_WARNINGS_IN_ONE_CALL = 1_000
+
 
 class Diagnostics:
     """Listens to qpdf while one document is open."""
@@ -50,10 +54,12 @@ class Diagnostics:
         _LOGGER.removeFilter(self._hear)
 
     def _hear(self, record: logging.LogRecord) -> bool:
-        """A warning comes in pieces, and ends with a line feed. Raising here stops qpdf where it is."""
+        """A warning comes in pieces, and ends with a line feed."""
         piece = record.getMessage()
         self.lost_objects |= bool(_OBJECT_LOST.search(piece))
         self.recovered |= bool(_RECOVERED.search(piece))
-        self._bytes.charge(len(piece.encode(errors="replace")))
-        self._lines.charge(piece.count("\n"))
+        self._bytes.used += len(piece.encode(errors="replace"))
+        self._lines.used += piece.count("\n")
+        if self._lines.used > self._lines.limit + _WARNINGS_IN_ONE_CALL:
+            raise self._lines.passed()
         return False

@@ -53,6 +53,13 @@ _QUOTAS: dict[str, tuple[QuotaCode, str]] = {
 }
 
 
+def too_many_headings(limit: int) -> Limitation:
+    advice = "If you trust the file, raise response.headings_per_page in a limits file."
+    return Limitation(
+        "heading_limit", f"The page has more than {limit:,} headings. The rest are left out. {advice}"
+    )
+
+
 class Quota:
     """One limit of `[pdf]`, and how much of it is used."""
 

@@ -17,6 +17,7 @@ Handle = int
 
 TEXT_OBJECT: int = raw.FPDF_PAGEOBJ_TEXT
 FORM_OBJECT: int = raw.FPDF_PAGEOBJ_FORM
+STROKED_TEXT: int = raw.FPDF_TEXTRENDERMODE_STROKE
 RGB_FORMAT: int = raw.FPDFBitmap_BGR
 RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
 
@@ -44,6 +45,10 @@ destroy_object = _bind("FPDFPageObj_Destroy", None, _P)
 object_type = _bind("FPDFPageObj_GetType", c_int, _P)
 object_matrix = _bind("FPDFPageObj_GetMatrix", c_int, _P, _P)
 set_object_matrix = _bind("FPDFPageObj_SetMatrix", c_int, _P, _P)
+object_bounds = _bind("FPDFPageObj_GetBounds", c_int, _P, _P, _P, _P, _P)
+set_object_active = _bind("FPDFPageObj_SetIsActive", c_int, _P, c_int)
+set_stroke_width = _bind("FPDFPageObj_SetStrokeWidth", c_int, _P, c_float)
+set_text_mode = _bind("FPDFTextObj_SetTextRenderMode", c_int, _P, c_int)
 
 count_marks = _bind("FPDFPageObj_CountMarks", c_int, _P)
 object_mark = _bind("FPDFPageObj_GetMark", _P, _P, c_ulong)
@@ -59,6 +64,7 @@ count_characters = _bind("FPDFText_CountChars", c_int, _P)
 character_code = _bind("FPDFText_GetUnicode", c_uint, _P, c_int)
 character_object = _bind("FPDFText_GetTextObject", _P, _P, c_int)
 character_unmapped = _bind("FPDFText_HasUnicodeMapError", c_int, _P, c_int)
+character_generated = _bind("FPDFText_IsGenerated", c_int, _P, c_int)
 character_box = _bind("FPDFText_GetCharBox", c_int, _P, c_int, _P, _P, _P, _P)
 character_cell = _bind("FPDFText_GetLooseCharBox", c_int, _P, c_int, _P)
 character_origin = _bind("FPDFText_GetCharOrigin", c_int, _P, c_int, _P, _P)
@@ -79,6 +85,20 @@ raw.FPDF_InitLibrary()
 
 def float_structure(*values: float) -> ctypes.Array[c_float]:
     return (c_float * len(values))(*values)
+
+
+def rect_array(number: Any, count: int) -> tuple[Any, range, range, range, range]:
+    """Room for so many rectangles, with the addresses of all their first, second, third and fourth sides."""
+    sides = (number * (4 * count))()
+    size = ctypes.sizeof(number)
+    first = range(ctypes.addressof(sides), ctypes.addressof(sides) + 4 * count * size)
+    return (
+        sides,
+        first[:: 4 * size],
+        first[size :: 4 * size],
+        first[2 * size :: 4 * size],
+        first[3 * size :: 4 * size],
+    )
 
 
 def floats(call: Callable[..., Any], count: int, *arguments: int) -> list[float]:

@@ -32,7 +32,6 @@ class PdfReader:
         self, input: Input, password: str | None, repair: bool, limits: Limits, *, excerpts: bool = True
     ) -> None:
         """Without `excerpts`, PDFium reads whole pages. The tests hold the two ways equal."""
-        self._limits = limits
         self._excerpts = excerpts
         self._context = Context(input, password, repair, limits)
         self._bookmarked: Bookmarked | None = None
@@ -52,7 +51,7 @@ class PdfReader:
 
     def render(self, page_index: int, scale: float, rotation: Rotation) -> Picture:
         with self._page(page_index) as page:
-            return render(self._context, page, scale, rotation, self._limits.response.render_pixels)
+            return render(self._context, page, scale, rotation)
 
     def close(self) -> None:
         vars(self).pop("_structure", None)
@@ -88,7 +87,7 @@ class PdfReader:
                 structure = self._structure
             if structure:
                 yield from structure.prepare()
-                return Tagged(structure, self._limits.response.headings_per_page, self._excerpts)
+                return Tagged(structure, self._excerpts)
             yield _UNTAGGED
         except Limitation as limitation:
             yield limitation.notice()

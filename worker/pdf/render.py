@@ -14,9 +14,9 @@ from .limitation import Limitation
 from .pages import Page
 
 
-def render(context: Context, page: Page, scale: float, rotation: Rotation, most_pixels: int) -> Picture:
+def render(context: Context, page: Page, scale: float, rotation: Rotation) -> Picture:
     geometry = page.geometry()
-    width, height = _size(geometry, scale, rotation, most_pixels)
+    width, height = _size(geometry, scale, rotation, context.response.render_pixels)
     loaded = _load(context, page)
     pixels = bytearray(b"\xff") * (width * height * 3)
     buffer = (ctypes.c_char * len(pixels)).from_buffer(pixels)

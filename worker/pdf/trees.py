@@ -26,7 +26,7 @@ def entries(root: Object, leaves: str, limits: PdfLimits) -> Iterator[tuple[Any,
         seen.add(ref_of(node))
         flat = array(node, leaves) or ()
         steps.charge(1 + len(flat) // 2)
-        if len(flat) % 2:
+        if len(flat) % 2 or any(key in node and array(node, key) is None for key in (leaves, "/Kids")):
             raise BrokenTree
         items = iter(flat)
         yield from zip(items, items, strict=True)

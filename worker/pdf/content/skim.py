@@ -23,7 +23,7 @@ _GAP = rb"[-\d. \n\r]{0,99}+"
 
 _SHOW = rb"(?:\[%b(?:%b%b)*+\]%bTJ|%b%bTj)" % (_GAP, _STRING, _GAP, _S, _STRING, _S)
 # Skia positions every glyph on its own, so this one line is most of a page from Chromium.
-_GLYPHS = rb"(?:[-\d.]{1,20}+ 0 Td <[\dA-F]{2,4}+> Tj\n)*+[-\d.]{1,20}+ 0 Td <[\dA-F]{2,4}+> Tj"
+_GLYPHS = rb"(?:\n[-\d.]{1,20}+ 0 Td <[\dA-F]{2,4}+> Tj)++"
 _STYLE = rb"rg|RG|scn?|SCN?|[gGkKwJjMi]|%b%b(?:gs|cs|CS|ri|scn|SCN)|\[%b\]%bd" % (_NAME, _S, _GAP, _NUMBERS)
 _PATH = rb"re|[WfBb]\*?|[mlcvyhSsFn]"
 _TEXT = rb"T[dmDL*]|%b%bTf|%b" % (_NAME, _NUMBERS, _SHOW)
@@ -33,27 +33,29 @@ _PROPERTIES = rb"<<(?:%b/\w{1,99}+%b(?:[-\d.]{1,20}+|%b|%b|\[[-\w./ ]{0,250}+\])
     (_S, _S, _NAME, _STRING, _S)
 )
 _BEGIN_MARK = rb"%b%b(?:(?<!\w)BMC|%b%bBDC)" % (_NAME, _S, _PROPERTIES, _S)
-_SPAN = rb"%b(?:%b(?:Td|%b)%b)*+%bEMC" % (_BEGIN_MARK + _END, _NUMBERS, _SHOW, _END, _S)
 
 
-def _run(*operations: bytes) -> bytes:
-    return rb"(?:%b(?:%b)%b)*+" % (_NUMBERS, b"|".join(operations), _END)
+def _run(*operations: bytes, shortcut: bytes = b"") -> bytes:
+    return rb"(?:(?:%b%b(?:%b))%b)*+" % (shortcut, _NUMBERS, b"|".join(operations), _END)
 
 
-def _group(opening: bytes, closing: bytes, *operations: bytes) -> bytes:
-    return opening + _END + _run(*operations) + _S + closing
+def _group(opening: bytes, inside: bytes, closing: bytes) -> bytes:
+    return opening + _END + inside + _S + closing
 
 
-def _text(*operations: bytes) -> bytes:
-    run = rb"(?:%b(?:%b|%b(?:%b))%b)*+" % (_S, _GLYPHS, _NUMBERS, b"|".join(operations), _END)
-    return b"BT" + _END + run + _S + b"ET"
+def _text_object(mark_depth: int, *operations: bytes) -> bytes:
+    inside = _run(*operations, shortcut=_GLYPHS + b"|")
+    for _ in range(mark_depth):
+        inside = _run(_group(_BEGIN_MARK, inside, b"EMC"), *operations, shortcut=_GLYPHS + b"|")
+    return _group(b"BT", inside, b"ET")
 
 
 @cache
-def _groups() -> re.Pattern[bytes]:
-    saved = _group(b"q", b"Q", _text(_TEXT, _SPACING, _STYLE, _SPAN), b"cm", _STYLE, _PATH, _SPACING)
-    unmarked = (saved, _text(_TEXT, _STYLE, _SPAN), _STYLE, _PATH)
-    return re.compile(_run(_group(_BEGIN_MARK, b"EMC", *unmarked), *unmarked))
+def _groups(mark_depth: int) -> re.Pattern[bytes]:
+    """`mark_depth` is for marks inside text objects. Each level makes the pattern slower to compile."""
+    saved = _run(_text_object(mark_depth, _TEXT, _SPACING, _STYLE), b"cm", _STYLE, _PATH, _SPACING)
+    unmarked = (_group(b"q", saved, b"Q"), _text_object(mark_depth, _TEXT, _STYLE), _STYLE, _PATH)
+    return re.compile(_run(_group(_BEGIN_MARK, _run(*unmarked), b"EMC"), *unmarked))
 
 
 _MCID = re.compile(rb"/MCID[ \n\r\t-]*+(\d{0,20})")
@@ -69,7 +71,7 @@ class Skimmer:
 
     def __init__(self, data: bytes, wanted: Collection[int]) -> None:
         self._data = data
-        self._match = _groups().match
+        self._match = _groups(2 if b"/ReversedChars" in data else 1 if b"/ActualText" in data else 0).match
         # A false stop, as in a string, costs only a few slow steps.
         found = _MCID.finditer(data) if wanted else ()
         self._stops = [len(data), *reversed([mcid.start() for mcid in found if int(mcid[1] or 0) in wanted])]

@@ -2,8 +2,8 @@
 
 import ctypes
 import sys
-from collections.abc import Sequence
-from itertools import repeat
+from collections.abc import Iterator, Sequence
+from itertools import compress, repeat
 from math import hypot
 from typing import Self
 
@@ -15,10 +15,12 @@ from ..pdfium import Handle
 
 # What PDFium leaves in place of a hyphen that ends a line. It puts no line break after it.
 WRAP_HYPHEN = "\x02"
+UNKNOWN = "\ufffd"
+# In place of a character that is taken out. It counts as white space until the text is made readable.
+NOTHING = "\x1f"
 
-# As shares of the font's size. A superscript is raised by less, and a space is at least this wide.
+# As a share of the font's size. A superscript is raised by less.
 _LINE_SHIFT = 0.7
-_WORD_GAP = 0.15
 
 
 class Characters:
@@ -50,17 +52,21 @@ class Characters:
         """Each character's text object. None for the spaces and breaks that PDFium puts between objects."""
         return list(map(pdfium.character_object, repeat(self._handle), range(self._count)))
 
-    def any_unmapped(self, indexes: Sequence[int]) -> bool:
-        return 1 in map(pdfium.character_unmapped, repeat(self._handle), indexes)
+    def unmapped(self) -> Iterator[int]:
+        """The glyphs that have no Unicode. PDFium gives their codes instead, which would be a guess."""
+        indexes = range(self._count)
+        return compress(indexes, map(pdfium.character_unmapped, repeat(self._handle), indexes))
+
+    def is_generated(self, index: int) -> bool:
+        return bool(pdfium.character_generated(self._handle, index))
 
     def boxes(self, indexes: Sequence[int]) -> list[float]:
         """Left, bottom, right and top of each tight box, one after the other."""
-        sides = (ctypes.c_double * (4 * len(indexes)))()
-        start, size = ctypes.addressof(sides), ctypes.sizeof(sides)
-        left, bottom, right, top = (range(start + side, start + size, 32) for side in range(0, 32, 8))
+        sides, left, bottom, right, top = pdfium.rect_array(ctypes.c_double, len(indexes))
         if not all(map(pdfium.character_box, repeat(self._handle), indexes, left, right, bottom, top)):
             raise pdfium.unreadable()
-        return sides[:]
+        found: list[float] = sides[:]
+        return found
 
     def rect(self, indexes: Sequence[int]) -> Rect | None:
         """The union of the tight boxes, if PDF's numbers can express it."""
@@ -69,26 +75,23 @@ class Characters:
             return None
         return min(sides[0::4]), min(sides[1::4]), max(sides[2::4]), max(sides[3::4])
 
-    def step(self, earlier: int, later: int) -> tuple[float, float, float]:
-        """From one glyph's origin to another's: along the baseline and across it, and the font's size."""
-        a, b, c, d, _, _ = pdfium.floats(pdfium.character_matrix, 6, self._handle, earlier)
-        (x0, y0), (x1, y1), length = self._origin(earlier), self._origin(later), hypot(a, b) or 1
-        size = max(
-            abs(pdfium.character_size(self._handle, earlier)) * hypot(c, d), self._extent(earlier, later)
-        )
-        return ((x1 - x0) * a + (y1 - y0) * b) / length, ((y1 - y0) * a - (x1 - x0) * b) / length, size
+    def changes_line(self, earlier: int, later: int) -> bool:
+        """Whether the later glyph is off the baseline of the earlier one, in whichever way that runs."""
+        a, b, *_ = pdfium.floats(pdfium.character_matrix, 6, self._handle, earlier)
+        (x0, y0), (x1, y1) = self._origin(earlier), self._origin(later)
+        return abs((y1 - y0) * a - (x1 - x0) * b) > _LINE_SHIFT * self._size(earlier, later) * hypot(a, b)
 
-    def separator(self, earlier: int, later: int) -> str:
-        """What stands between two glyphs that follow each other in reading: nothing, a space or a break."""
-        _, across, size = self.step(earlier, later)
-        if abs(across) > _LINE_SHIFT * size:
-            return "\n"
-        one, other = (
-            pdfium.floats(pdfium.character_cell, 4, self._handle, index) for index in (earlier, later)
-        )
-        # Each is left, top, right and bottom.
-        gap = max(other[0] - one[2], one[0] - other[2], other[3] - one[1], one[3] - other[1])
-        return " " if gap > _WORD_GAP * size else ""
+    def gap(self, earlier: int, later: int) -> float:
+        """The room between two glyphs' cells, as a share of the font's size."""
+        left, top, right, bottom = pdfium.floats(pdfium.character_cell, 4, self._handle, earlier)
+        other = pdfium.floats(pdfium.character_cell, 4, self._handle, later)
+        room = max(other[0] - right, left - other[2], other[3] - top, bottom - other[1])
+        return room / (self._size(earlier, later) or 1)
+
+    def _size(self, earlier: int, later: int) -> float:
+        _, _, c, d, _, _ = pdfium.floats(pdfium.character_matrix, 6, self._handle, earlier)
+        nominal: float = abs(pdfium.character_size(self._handle, earlier)) * hypot(c, d)
+        return max(nominal, self._extent(earlier, later))
 
     def _origin(self, index: int) -> tuple[float, float]:
         x, y = ctypes.c_double(), ctypes.c_double()
@@ -107,4 +110,6 @@ def readable(text: str) -> str:
     """PDFium's characters as proper text: halves of surrogate pairs joined, and its own signs replaced."""
     if not text.isascii():
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    return text.replace(WRAP_HYPHEN, "-").replace("\0", "\ufffd").replace("\ufffe", "\ufffd")
+    return (
+        text.replace(WRAP_HYPHEN, "-").replace(NOTHING, "").replace("\0", UNKNOWN).replace("\ufffe", UNKNOWN)
+    )

@@ -1,6 +1,7 @@
 """PDFium's objects on one page, each labelled with the marked content that it belongs to."""
 
-from collections import Counter
+import ctypes
+from collections import Counter, deque
 from collections.abc import Iterator, Set
 from itertools import repeat
 
@@ -24,6 +25,7 @@ class Drawing:
         """In the order of painting."""
         self.pictured: set[Key] = set()
         """The marked content that draws something other than text."""
+        self.inkless: set[Handle] = set()
         self._survey = survey
         self._objects = Quota(limits, "objects_per_page")
         self._depth = Quota(limits, "object_depth")
@@ -55,6 +57,25 @@ class Drawing:
             for obj in objects:
                 if obj not in self.texts and obj not in self._forms:
                     self.page.remove(obj, form)
+
+    def reveal_spaces(self) -> None:
+        """PDFium drops a text object that has no width, as a lone space has, and then guesses at spaces.
+
+        An outline gives the object a width, and leaves the glyphs' own boxes as they are.
+        """
+        sides, *addresses = pdfium.rect_array(ctypes.c_float, len(self.texts))
+        deque(map(pdfium.object_bounds, self.texts, *addresses), maxlen=0)
+        self.inkless = {
+            obj
+            for obj, left, right in zip(self.texts, sides[::4], sides[2::4], strict=True)
+            if right - left < 0.01
+        }
+        matrix = pdfium.float_structure(*IDENTITY)
+        for obj in self.inkless:
+            pdfium.set_text_mode(obj, pdfium.STROKED_TEXT)
+            pdfium.set_stroke_width(obj, 0.1)
+            pdfium.object_matrix(obj, matrix)
+            pdfium.set_object_matrix(obj, matrix)  # makes PDFium measure it again
 
     def quarter_turns(self, obj: Handle | None) -> int:
         """How far to turn the page clockwise so that an object reads from left to right."""

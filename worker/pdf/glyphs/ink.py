@@ -15,7 +15,7 @@ from .drawing import Drawing
 from .lettering import Lettering, Piece
 from .sheet import Sheet
 
-# Shrunk to a point far away, a text object gives no characters and is like no other.
+# Shrunk to a point far away, a text object is like no other.
 _HIDDEN = pdfium.float_structure(0, 0, 0, 0, 1e9, 1e9)
 
 
@@ -31,6 +31,7 @@ def read_ink(sheet: Sheet, headings: Sequence[Sequence[Piece]]) -> Iterator[Ink]
     """Each heading is read alone, since PDFium drops glyphs that repeat others, such as a shadow's."""
     drawing = sheet.draw()
     drawing.keep_only({piece.key for pieces in headings for piece in pieces})
+    drawing.reveal_spaces()
     spotlight = _Spotlight(drawing)
     for pieces in headings:
         keys = [piece.key for piece in pieces]
@@ -64,8 +65,10 @@ class _Spotlight:
             matrix = self._matrices[obj] = type(_HIDDEN)()
             pdfium.object_matrix(obj, matrix)
             pdfium.set_object_matrix(obj, _HIDDEN)
+            pdfium.set_object_active(obj, False)
         for obj in wanted - self._shown:
             pdfium.set_object_matrix(obj, self._matrices[obj])
+            pdfium.set_object_active(obj, True)
         self._shown = wanted
         return objects[0] if objects else None
 

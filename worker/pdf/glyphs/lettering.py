@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ....protocol.text import join_lines
+from ....protocol.text import is_unspaced, join_lines
 from ....protocol.values import Rect
 from ..objects import Key
-from .characters import WRAP_HYPHEN, Characters, readable
+from .characters import UNKNOWN, WRAP_HYPHEN, Characters, readable
 from .drawing import Drawing
 from .marks import Label, StandIn
+from .spelling import CJK_WORD_GAP, spell
+
+# As a share of the font's size. A space is at least this wide.
+_WORD_GAP = 0.15
 
 
 class Run(NamedTuple):
@@ -30,8 +34,8 @@ class Piece(NamedTuple):
 class Lettering:
     def __init__(self, drawing: Drawing, characters: Characters) -> None:
         self._characters = characters
-        self._text = characters.text()
         self._objects = characters.objects()
+        self._text = spell(characters, self._objects, drawing.inkless)
         self.runs = list(self._find_runs(map(drawing.texts.get, self._objects)))  # type: ignore[arg-type]
         self._runs_by_key: dict[Key, list[Run]] = {}
         for run in self.runs:
@@ -67,9 +71,6 @@ class Lettering:
             [at for run in runs for at in range(run.start, run.end) if not text[at].isspace()]
         )
 
-    def is_blank(self, run: Run) -> bool:
-        return self._text[run.start : run.end].isspace()
-
     def _find_runs(self, labels: Iterable[Label | None]) -> Iterator[Run]:
         run: Run | None = None
         end = 0
@@ -87,19 +88,15 @@ class Lettering:
             yield run
 
     def _separator(self, earlier: Run, later: Run) -> str:
-        between = self._text[earlier.end : later.start]
-        if (
-            earlier.end <= later.start
-            and between in ("", " ")
-            and not any(self._objects[earlier.end : later.start])
-        ):
+        last, first = earlier.end - 1, later.start
+        between = self._text[earlier.end : first] if 0 < first - last <= 2 else "\n"
+        if between != "\n" and not any(self._objects[earlier.end : first]):
             return between
         # PDFium's line breaks hold for upright text only, and it knows nothing of the logical order.
-        separator = self._characters.separator(earlier.end - 1, later.start)
-        return "" if self._text[earlier.end - 1] == WRAP_HYPHEN else separator
+        if self._characters.changes_line(last, first):
+            return "" if self._text[last] == WRAP_HYPHEN else "\n"
+        beside_cjk = is_unspaced(self._text[last]) or is_unspaced(self._text[first])
+        return " " if self._characters.gap(last, first) > (CJK_WORD_GAP if beside_cjk else _WORD_GAP) else ""
 
     def _lacks_unicode(self, run: Run) -> bool:
-        if run.label.stand_in:
-            return False
-        text = self._text[run.start : run.end]
-        return "\0" in text or "\ufffd" in text or self._characters.any_unmapped(range(run.start, run.end))
+        return not run.label.stand_in and UNKNOWN in readable(self._text[run.start : run.end])

@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from ....protocol.geometry import PageGeometry
@@ -17,6 +17,9 @@ _IGNORED = re.compile(f"[\\s\\-\u00ad\u2010{WRAP_HYPHEN}]")
 _NUMBER = re.compile(
     r"\s*(?:(?:\d+|[A-Z])(?:[.-]\d+)+\.?|\(?\d+[.):]?|\(?(?:[A-Za-z]|[IVXLC]+|[ivxlc]+)[.)]|第\s*\w{1,5}?\s*[章節节部編编条])\s*"
 )
+_INNER_SPACE = re.compile(r"(?<=[^\r\n]) (?=\S)")
+# As a share of the font's size: wider than the tab after a number.
+_COLUMN_GAP = 4
 # Producers aim at the top of the paragraph, which includes the space before it. In points.
 _MOST_SPACE_ABOVE = 48
 
@@ -38,6 +41,7 @@ class Lines:
 
     def find(self, title: str) -> list[Match]:
         """A leading number may be in the title alone, or on the page alone."""
+        self._part_columns(_fold(_without_number(title) or title))
         page, starts = self._folded
         found: dict[tuple[int, int], None] = {}
         for wanted, may_follow_number in ((_fold(title), True), (_fold(_without_number(title)), False)):
@@ -87,6 +91,21 @@ class Lines:
             if rect := self._characters.rect([end - len(line.lstrip()), start + len(line.rstrip()) - 1]):
                 lines.append(Match(start, end, rect))
         return lines
+
+    def _part_columns(self, wanted: str) -> None:
+        """PDFium makes one line of two columns that are drawn in turn. Part those that hold a title."""
+        page, starts = self._folded
+        cuts = {
+            space.start()
+            for line in {bisect_right(starts, at) - 1 for at in _occurrences(wanted, page)}
+            for space in _INNER_SPACE.finditer(self.text, *self._spans[line])
+            if self._characters.is_generated(at := space.start())
+            and self._characters.gap(at - 1, at + 1) > _COLUMN_GAP
+        }
+        if cuts:
+            edges = sorted([*chain(*self._spans), *cuts, *(cut + 1 for cut in cuts)])
+            self._spans = list(zip(edges[::2], edges[1::2], strict=True))
+            del self._folded
 
     def _follows_number(self, line: int, at: int) -> bool:
         start, end = self._spans[line]

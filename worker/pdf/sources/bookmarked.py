@@ -12,7 +12,7 @@ from ..context import Context
 from ..glyphs.characters import Characters
 from ..glyphs.lines import Lines, as_lines
 from ..glyphs.sheet import Sheet
-from ..limitation import Limitation
+from ..limitation import Limitation, too_many_headings
 from ..objects import Ref
 from .bookmarks import Bookmark, Outline
 
@@ -28,7 +28,7 @@ class _Located(NamedTuple):
 class _Read(NamedTuple):
     located: list[_Located]
     text: str = ""
-    notice: Notice | None = None
+    notices: tuple[Notice, ...] = ()
 
 
 class Bookmarked:
@@ -62,7 +62,7 @@ class Bookmarked:
     def page(self, place: int) -> Iterator[Item]:
         yield from self._faults
         read = self._read(place, with_text=False)
-        yield read.notice
+        yield from (*read.notices, None)
         yield from (located.heading for located in read.located)
 
     def document(self) -> Iterator[Item]:
@@ -74,15 +74,16 @@ class Bookmarked:
             if place not in unreported:
                 read = self._read(place, with_text=False)
                 unreported[place] = iter(read.located)
-                yield read.notice
-            yield next(unreported[place]).heading
+                yield from (*read.notices, None)
+            if located := next(unreported[place], None):
+                yield located.heading
 
     def sections(self) -> Iterator[Item]:
         """In the order of the pages, whatever the order of the bookmarks."""
         places = yield from self._places(all_pages=True)
         for place in places.values():
-            located, text, notice = self._read(place, with_text=True)
-            yield notice
+            located, text, notices = self._read(place, with_text=True)
+            yield from (*notices, None)
             done = 0
             for heading, start, end in sorted(located, key=lambda each: each.start):
                 yield from _text(text[done:start], place)
@@ -112,10 +113,13 @@ class Bookmarked:
 
     def _read(self, place: int, with_text: bool) -> _Read:
         bookmarks: list[Bookmark] = []
+        notices: tuple[Notice, ...] = ()
         try:
             with self._context.reading():
                 page = self._context.pages[place]
                 bookmarks = self._by_page.get(page.ref, [])
+                if len(bookmarks) > (most := self._context.response.headings_per_page):
+                    bookmarks, notices = bookmarks[:most], (too_many_headings(most).notice(place),)
                 if not (bookmarks or with_text):
                     return _Read([])
                 content = Content(self._context, page)
@@ -123,11 +127,11 @@ class Bookmarked:
                     Sheet(content, content.survey()).whole_page(), self._context.limits
                 ) as characters:
                     lines = Lines(characters, page.geometry())
-                    return _Read(list(_locate(bookmarks, lines, place, with_text)), lines.text)
+                    return _Read(list(_locate(bookmarks, lines, place, with_text)), lines.text, notices)
         except Limitation as limitation:
             self._context.diagnostics.check()
             unlocated = [_Located(_heading(bookmark, place, None, "page_not_read")) for bookmark in bookmarks]
-            return _Read(unlocated, notice=limitation.notice(place))
+            return _Read(unlocated, notices=(*notices, limitation.notice(place)))
 
 
 def _locate(bookmarks: list[Bookmark], lines: Lines, place: int, with_text: bool) -> Iterator[_Located]:

@@ -16,10 +16,9 @@ Item = Heading | Notice | None
 
 
 class Tagged:
-    def __init__(self, structure: Structure, most_headings: int, excerpts: bool) -> None:
+    def __init__(self, structure: Structure, excerpts: bool) -> None:
         self.structure = structure
         self._context = structure.context
-        self._most_headings = most_headings
         self._excerpts = excerpts
         self._findings: dict[int, Findings] = {}
         self._announced: set[int] = set()
@@ -88,9 +87,7 @@ class Tagged:
         if place not in self._findings:
             try:
                 with self._context.reading():
-                    page = TaggedPage(
-                        self.structure, self._context.pages[place], self._most_headings, self._excerpts
-                    )
+                    page = TaggedPage(self.structure, self._context.pages[place], self._excerpts)
                     self._findings[place] = page.read()
             except Limitation as limitation:
                 self._context.diagnostics.check()  # that ends the request, and not just the page

@@ -8,7 +8,7 @@ from ..glyphs.ink import Ink, read_ink
 from ..glyphs.lettering import Piece
 from ..glyphs.marks import StandIn
 from ..glyphs.sheet import Sheet
-from ..limitation import Limitation
+from ..limitation import Limitation, too_many_headings
 from ..objects import Key, Ref
 from ..pages import Page
 from ..tags.candidates import Candidates
@@ -28,10 +28,9 @@ class Findings:
 
 
 class TaggedPage:
-    def __init__(self, structure: Structure, page: Page, most_headings: int, excerpts: bool) -> None:
+    def __init__(self, structure: Structure, page: Page, excerpts: bool) -> None:
         self._structure = structure
         self._page = page
-        self._most_headings = most_headings
         self._excerpts = excerpts
         self._content = Content(structure.context, page)
         self._candidates = Candidates(structure.tree, structure.parent_tree)
@@ -82,11 +81,10 @@ class TaggedPage:
                     raise
                 self._findings.limitations.append(limitation)
         elements.sort(key=lambda element: element.position)
-        if len(elements) > self._most_headings:
-            message = f"The page has more than {self._most_headings:,} headings, and the rest are left out."
-            advice = "If you trust the file, raise response.headings_per_page in a limits file."
-            self._findings.limitations.append(Limitation("heading_limit", f"{message} {advice}"))
-        return elements[: self._most_headings]
+        most = self._structure.context.response.headings_per_page
+        if len(elements) > most:
+            self._findings.limitations.append(too_many_headings(most))
+        return elements[:most]
 
     def _pieces(self, element: Element) -> list[Piece]:
         return [piece_of(marked, self._structure) for marked in element.content[self._page.ref]]

@@ -118,6 +118,7 @@ class TaggedSections:
         content = Content(self._context, page)
         in_forms = any(piece.key[0] != page.ref for stretch in stretches for piece in stretch.pieces)
         drawing = Sheet(content, content.survey(exact=in_forms)).draw()
+        drawing.reveal_spaces()
         with drawing.marks.actual_text_hidden():
             characters = Characters(drawing.page, self._context.limits)
         with characters:

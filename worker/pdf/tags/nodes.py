@@ -23,6 +23,7 @@ class Node(msgspec.Struct, rename=lambda field: f"/{field}", gc=False):
     A name is written "/H1", a reference "12 0 R", and a string "u:text" or "b:hex".
     """
 
+    Type: Any = None
     S: Any = None
     NS: Any = None
     P: Any = None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pikepdf import Array, Dictionary, Object
 
 from ..limitation import Quota
-from ..objects import Ref, array, integer, numbers, ref_of
+from ..objects import Ref, array, integer, is_form, numbers, ref_of
 from .faults import fault
 from .nodes import plain
 from .tree import Marked, Steps, Tree
@@ -49,7 +49,8 @@ class ParentTree:
         for value in values:
             if isinstance(value, Array):
                 return enumerate(plain(value))
-        if any(value is not None for value in values):
+        # A Form that is tagged as a whole has its element there.
+        if any(value is not None for value in values) and not is_form(owner):
             raise fault("parent_tree_broken")
         return ()
 

@@ -129,7 +129,7 @@ class Tree:
             holder = path[-1]
             for kid in holder.kids:
                 node = self.nodes.direct(kid)
-                if type(node) is not Node or node.MCID is not None or node.Obj is not None:
+                if not _is_element(node):
                     if (content := self._content(node, holder)) is not None:
                         yield content
                     continue
@@ -156,10 +156,13 @@ class Tree:
         if type(kid) is int:
             return Marked(holder.page, (holder.page, kid), holder.ref, holder.stand_in)
         if type(kid) is not Node:
-            return None if kid is None else fault("structure_broken")
+            # An array is left only where it holds itself.
+            return (
+                None if kid is None else fault("structure_cycle" if type(kid) is list else "structure_broken")
+            )
         if kid.StmOwn is not None:
             return fault("stream_owner")
-        if kid.MCID is None:
+        if kid.MCID is None and kid.Type != "/MCR":
             return None if self._is_link(kid.Obj) else fault("object_reference")
         mcid, page = self.nodes.direct(kid.MCID), page_of(kid, holder.page)
         if type(mcid) is not int:
@@ -173,6 +176,12 @@ class Tree:
             return type(target) is dict and target.get("/Subtype") == "/Link"
         annotation = self.nodes.object(target)
         return isinstance(annotation, Dictionary) and annotation.get("/Subtype") == Name.Link
+
+
+def _is_element(node: object) -> bool:
+    return (
+        type(node) is Node and node.MCID is None and node.Obj is None and node.Type not in ("/MCR", "/OBJR")
+    )
 
 
 def page_of(node: Node, inherited: Ref) -> Ref:
