@@ -43,7 +43,7 @@ class Sample:
 class Soak:
     def __init__(self, broker):
         self.broker = broker
-        self.samples = [Sample("Short", 3), Sample("Long", 80), Sample("Word", 200, word=True)]
+        self.samples = [Sample("Short", 3), Sample("Long", 30), Sample("Word", 200, word=True)]
         self.samples.append(Sample("Locked", 3, password="sesame"))
         self.documents = [broker.open(sample.data, sample.password) for sample in self.samples]
         self.kills = []

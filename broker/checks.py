@@ -34,8 +34,8 @@ def check_batch(
         page = item.page_index
         require(page is None or page in every_page, "a page that the document does not have")
         if not isinstance(item, Piece):
+            _check_heading(item, about, source, limits)  # first, since a range looks for None one by one
             require(pages is None or any(page in run for run in pages), "a page that was not asked for")
-            _check_heading(item, about, source, limits)
     for notice in batch.notices:
         require(notice.page_index is None or notice.page_index in every_page, "a notice for no such page")
         require(len(notice.message) <= SHORT_TEXT, "a notice that is too long")

@@ -138,7 +138,7 @@ class Document:
 
         def unwrap(reply: Drawn) -> Picture:
             check_picture(reply.picture, command, limits.response)
-            Budget(limits).charge(len(reply.picture.pixels))
+            Budget(limits).charge(2 * len(reply.picture.pixels))
             return reply.picture
 
         return self._submit(Query(command, Drawn, unwrap, timeout, cancel))

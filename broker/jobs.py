@@ -46,11 +46,12 @@ class Job:
         """It is one of a batch, so the time that it is `queued` for a worker is not held against it."""
         self.queued = False
         self.starts = 0
+        self.dead_workers_met = 0
         self.worked_seconds = 0.0
         self.needs_polling = timeout is not None or not isinstance(cancel, CancelToken | None)
         self._timeout = timeout
         self._waited_seconds = 0.0
-        self._polled_at = monotonic()
+        self.created_at = self._polled_at = monotonic()
         self._cancel = cancel
         self.future.on_done(self._end)
         if isinstance(cancel, CancelToken):

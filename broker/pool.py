@@ -122,19 +122,22 @@ class Pool:
             self._bell.put(None)
 
     def _watch(self) -> None:
-        while not self.closed:
-            self._asleep = True  # from here on, news that the round misses rings the bell
-            seconds = self._make_round()
-            with suppress(Empty):
-                self._bell.get(timeout=seconds)
-        self._release_all()
-        self.supply.close()
-        self.scheduler.close()
+        try:
+            while not self.closed:
+                self._asleep = True  # from here on, news that the round misses rings the bell
+                seconds = self._make_round()
+                with suppress(Empty):
+                    self._bell.get(timeout=seconds)
+        finally:  # no worker may go on unwatched
+            self.closed = True
+            self._release_all()
+            self.supply.close()
+            self.scheduler.close()
 
     def _make_round(self) -> float | None:
         """Enforce every deadline and memory limit. Gives the time until the next round."""
         now = monotonic()
-        until_spare_expires = self.supply.tend_spare(now)
+        until_spare_is_due = self.supply.tend_spare(now, self.scheduler.count_busy())
         self.scheduler.plan()
         busy = [worker.check(now) for worker in self.supply.workers.copy()]
         for job in (polled := self._polled.copy()):
@@ -142,7 +145,7 @@ class Pool:
         if any(busy) or polled:
             self._asleep = False
             return _TICK_SECONDS
-        return until_spare_expires
+        return until_spare_is_due
 
     def _leave_to_parent(self) -> None:
         """In a fork, the workers and the jobs are the parent's. Documents get workers of their own."""

@@ -34,7 +34,8 @@ Expected = TypeVar("Expected", bound=Reply)
 class Wait(NamedTuple):
     """An answer that is due."""
 
-    deadline: float
+    since: float
+    seconds: float
     job: Job | None
 
 
@@ -87,7 +88,7 @@ class Worker:
         """Send a command and wait for its reply. After an error, `verdict` tells whether the worker lives."""
         limits = self._limits.worker
         seconds = limits.start_seconds if isinstance(command, Setup | Preload) else limits.operation_seconds
-        self._wait = Wait(monotonic() + seconds, job)
+        self._wait = Wait(monotonic(), seconds, job)
         self._alert()
         try:
             reply = self._converse(command)
@@ -111,9 +112,9 @@ class Worker:
         if (wait := self._wait) is None:
             return False
         abandoned_at = wait.job and wait.job.ended_at
-        if abandoned_at and now > abandoned_at + self._limits.worker.cancel_grace_seconds:
+        if abandoned_at and now > max(abandoned_at, wait.since) + self._limits.worker.cancel_grace_seconds:
             self.kill()
-        elif now > wait.deadline:
+        elif now > wait.since + wait.seconds:
             self.kill(failures.stalled(self._limits))
         else:
             self._check_memory()
@@ -158,10 +159,10 @@ class Worker:
         raise self.verdict
 
     def _longest_reply(self, command: Command) -> int:
-        """A picture, or one heading with its number, label and anchor."""
+        """A picture, or one heading with its labels. It is held twice while it is decoded."""
         limits = self._limits.response
         content = 3 * limits.render_pixels if isinstance(command, Draw) else 3 * limits.title_units
-        return min(content + 16 * SHORT_TEXT, limits.result_bytes)
+        return min(content + 16 * SHORT_TEXT, limits.result_bytes // 2)
 
     def _check_memory(self) -> None:
         self.peak_memory = max(self.peak_memory, self.memory())

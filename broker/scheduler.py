@@ -15,7 +15,9 @@ from .supply import Supply
 
 # A document with more to do keeps its worker this long against equals, since opening it again has a cost.
 _TURN_SECONDS = 0.25
-# A reading that gives way to another document's page has to start again, so it does not do so for ever.
+# A reading that gives way to another document's page has to start again. So it first lets a moment pass,
+# in which another worker may come free, and it does not give way for ever.
+_PAGE_PATIENCE_SECONDS = 0.02
 _MOST_STARTS = 3
 
 
@@ -56,6 +58,9 @@ class Scheduler:
             self._place_waiting(None)
             return True
 
+    def count_busy(self) -> int:
+        return sum(not slot.resting for slot in self.slots)
+
     def close(self) -> None:
         """The supply is closed already, so no slot is added after this."""
         with self._lock:
@@ -89,13 +94,16 @@ class Scheduler:
 
     def _free_slot(self) -> Slot | None:
         """An empty slot, else a new one, else the one whose document has been idle for longest."""
-        if empty := [slot for slot in self.slots if slot.session is None]:
-            return max(empty, key=lambda slot: (slot.has_reusable_worker(), slot.resting, slot.used_at))
-        if len(self.slots) < self._size:
+        empty = max((slot for slot in self.slots if slot.session is None), key=_readiness, default=None)
+        # Closing a large document takes a while, which a warm spare saves the next one.
+        is_better_than_spare = empty and (empty.is_clear() or not self.supply.has_warm_spare())
+        if len(self.slots) < self._size and not is_better_than_spare:
             slot = Slot(self)
             slot.thread.start()
             self.slots.append(slot)
             return slot
+        if empty:
+            return empty
         idle = [slot for slot in self.slots if slot.session and not slot.session.next_job()]
         return min(idle, key=lambda slot: (not slot.has_reusable_worker(), slot.used_at), default=None)
 
@@ -104,9 +112,12 @@ class Scheduler:
         if not (slot and slot.session and (own := slot.session.next_job())) or own.order < rival.order:
             return None
         if (rival.rank, own.rank) == (Rank.PAGE, Rank.WHOLE):
-            return slot if own.starts < _MOST_STARTS else None
+            is_due = monotonic() > rival.created_at + _PAGE_PATIENCE_SECONDS
+            return slot if is_due and own.starts < _MOST_STARTS else None
         tenancy = slot.tenancy
-        loses_nothing = tenancy and tenancy.session is slot.session and not tenancy.under_way
+        if not (tenancy and tenancy.session is slot.session):
+            return None
+        loses_nothing = all(job.paused for job in tenancy.under_way)
         return slot if loses_nothing and monotonic() > slot.assigned_at + _TURN_SECONDS else None
 
     def _vacate(self, slot: Slot) -> None:
@@ -114,3 +125,7 @@ class Scheduler:
             slot.session = session.slot = None
             self._arrivals.append(session)  # a job may have come just now
             slot.wake()
+
+
+def _readiness(slot: Slot) -> tuple[bool, bool, float]:
+    return slot.has_reusable_worker(), slot.is_clear(), slot.used_at

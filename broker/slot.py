@@ -15,6 +15,9 @@ from .tenancy import Tenancy
 if TYPE_CHECKING:
     from .scheduler import Scheduler
 
+# The document's own worker, and the spare.
+_MOST_DEAD_WORKERS = 2
+
 
 class Slot:
     def __init__(self, scheduler: "Scheduler") -> None:
@@ -33,6 +36,15 @@ class Slot:
 
     def wake(self) -> None:
         self._bell.put(None)
+
+    def is_clear(self) -> bool:
+        return self.resting and self.tenancy is None
+
+    def has_reusable_worker(self) -> bool:
+        worker = self.worker
+        if worker is None or worker.verdict or worker.single_use:
+            return False
+        return len(worker.documents) < self._limits.worker.documents_per_worker
 
     def _run(self) -> None:
         try:
@@ -81,16 +93,20 @@ class Slot:
             self.tenancy = self.tenancy or Tenancy(self.worker, session, self._limits)
             self.tenancy.advance(job)
             self._previous_job = job.serial
-            self._supply.note_success()
+            self._supply.note_success(likely_format)
 
     def _recover(self, session: Session, job: Job, error: Exception) -> None:
         """Fail the job, unless it is not to blame and can go on."""
         if isinstance(error, PasswordRequiredError) and session.password and not session.needs_password:
             session.needs_password = True
-        elif self.worker and self.worker.left_unread and self._previous_job != job.serial:
-            self._previous_job = job.serial  # the worker had died while it was idle: try one more
+        elif self._died_idle(job) and job.dead_workers_met < _MOST_DEAD_WORKERS:
+            job.dead_workers_met += 1
         else:
             job.future.reject(error.with_traceback(None) if isinstance(error, Error) else error)
+
+    def _died_idle(self, job: Job) -> bool:
+        """A death between two steps of a job is that job's failure, and does not count."""
+        return self.worker is not None and self.worker.left_unread and self._previous_job != job.serial
 
     def _tidy(self, session: Session | None) -> bool:
         """Clear away what no job needs any more. True if that took time, so that plans may have changed."""
@@ -117,12 +133,6 @@ class Slot:
                 if worker.memory() < limits.memory_bytes // 2:
                     return
         self._discard_worker()
-
-    def has_reusable_worker(self) -> bool:
-        worker = self.worker
-        if worker is None or worker.verdict or worker.single_use:
-            return False
-        return len(worker.documents) < self._limits.worker.documents_per_worker
 
     def _discard_worker(self) -> None:
         worker, self.worker, self.tenancy = self.worker, None, None

@@ -17,6 +17,7 @@ DUPLICATE_SAME_ACCESS = 0x2
 PROCESS_TERMINATE = 0x0001
 PROCESS_DUP_HANDLE = 0x0040
 PROCESS_SET_QUOTA = 0x0100
+PROCESS_QUERY_LIMITED_INFORMATION = 0x1000
 
 JOB_OBJECT_EXTENDED_LIMIT_INFORMATION = 9
 JOB_OBJECT_LIMIT_ACTIVE_PROCESS = 0x0008
@@ -81,6 +82,7 @@ CreateJobObject = _bind("CreateJobObjectW", HANDLE, LPVOID, LPCWSTR)
 DuplicateHandle = _bind(
     "DuplicateHandle", BOOL, HANDLE, HANDLE, HANDLE, wintypes.LPHANDLE, DWORD, BOOL, DWORD
 )
+IsProcessInJob = _bind("IsProcessInJob", BOOL, HANDLE, HANDLE, wintypes.PBOOL)
 OpenProcess = _bind("OpenProcess", HANDLE, DWORD, BOOL, DWORD)
 ReOpenFile = _bind("ReOpenFile", HANDLE, HANDLE, DWORD, DWORD, DWORD)
 SetInformationJobObject = _bind("SetInformationJobObject", BOOL, HANDLE, ctypes.c_int, LPVOID, DWORD)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from ctypes.wintypes import HANDLE
+from ctypes.wintypes import BOOL, HANDLE
 
 assert sys.platform == "win32"
 
@@ -14,6 +14,9 @@ import msvcrt
 
 from . import kernel32 as k
 
+_ACCESS = (
+    k.PROCESS_TERMINATE | k.PROCESS_DUP_HANDLE | k.PROCESS_SET_QUOTA | k.PROCESS_QUERY_LIMITED_INFORMATION
+)
 _JOB_ALWAYS = k.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | k.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
 
 
@@ -42,17 +45,18 @@ class Child:
             self._incoming = resources.enter_context(self._process.stdout)
             self._resources = resources.pop_all()
         self.pid = self._process.pid
+        self._handle = 0
         self._watched: int | None = None
         with suppress(OSError):  # `contain` tries again, and reports it
             self._open(self.pid)
             self._enrol(_JOB_ALWAYS, 0)
 
     def contain(self, pid: int, memory_bytes: int) -> set[str]:
-        self._open(pid)
         self._watched = pid
         protections = {"memory_watch"} if self.memory() else set()
         with suppress(OSError):
             flags = _JOB_ALWAYS | k.JOB_OBJECT_LIMIT_ACTIVE_PROCESS | k.JOB_OBJECT_LIMIT_PROCESS_MEMORY
+            self._open(pid)
             self._enrol(flags, memory_bytes)
             protections |= {"job", "memory_limit", "orphan_guard"}
         return protections
@@ -70,7 +74,7 @@ class Child:
     def lend(self, descriptor: int) -> int:
         theirs = HANDLE()
         ours = msvcrt.get_osfhandle(descriptor)
-        with suppress(PermissionError):  # the process has ended, as the next `send` will find
+        with suppress(OSError):  # the process has ended, as the next `send` will find
             k.DuplicateHandle(
                 k.CURRENT_PROCESS, ours, self._handle, ctypes.byref(theirs), 0, False, k.DUPLICATE_SAME_ACCESS
             )
@@ -100,14 +104,15 @@ class Child:
         """Windows has no fork."""
 
     def _open(self, pid: int) -> None:
-        self._handle = k.OpenProcess(
-            k.PROCESS_TERMINATE | k.PROCESS_DUP_HANDLE | k.PROCESS_SET_QUOTA, False, pid
-        )
+        self._handle = k.OpenProcess(_ACCESS, False, pid)
         self._resources.callback(k.CloseHandle, self._handle)
 
     def _enrol(self, flags: int, memory_bytes: int) -> None:
         # In this order, since a launcher's child could not join a job that allows one process.
-        k.AssignProcessToJobObject(self._job, self._handle)
+        is_member = BOOL()
+        k.IsProcessInJob(self._handle, self._job, ctypes.byref(is_member))
+        if not is_member:
+            k.AssignProcessToJobObject(self._job, self._handle)
         basic = k.BasicLimits(LimitFlags=flags, ActiveProcessLimit=1)
         limits = k.ExtendedLimits(
             BasicLimitInformation=basic, ProcessMemoryLimit=min(memory_bytes, sys.maxsize)

@@ -3,13 +3,12 @@
 import os
 import sys
 import time
-import zlib
 
 import pytest
 
 import midashi
+from fixtures.bombs import font_bomb
 from fixtures.pdf import Pdf
-from fixtures.pdf_syntax import Stream
 from tests.workers import (
     REPORT,
     counting,
@@ -19,6 +18,7 @@ from tests.workers import (
     needs_posix,
     numbers,
     pdf_with,
+    processes_of,
     script,
     titles,
     worker_of,
@@ -96,15 +96,6 @@ def test_a_font_that_inflates_to_a_gibibyte_hits_the_memory_limit(limited):
     assert titles(broker.open(pdf_with("Next")).headings()) == ["Next"]
 
 
-def font_bomb():
-    deflater = zlib.compressobj()
-    start, again = (deflater.compress(bytes(2**20)) + deflater.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
-    pdf = Pdf()
-    pdf.page().add("H1", "Bomb")
-    pdf.font.simple["FontDescriptor"]["FontFile2"] = Stream(start + again * 1023, Filter="/FlateDecode")
-    return pdf.save()
-
-
 @needs_posix  # NTFS would write out the whole hole
 def test_a_file_of_two_gibibytes_does_not_count_against_the_memory_limit(limited, tmp_path):
     path, hole = tmp_path / "scans.pdf", 2**31
@@ -152,12 +143,15 @@ def test_a_file_cut_short_under_a_running_worker_is_not_taken_for_a_crash(script
         next(stream)
 
 
-def test_a_worker_that_died_while_idle_is_replaced_unnoticed(scripted):
-    document = scripted().open(script())
-    worker = worker_of(document)
-    worker.kill()
-    assert eventually(lambda: is_gone(worker))
-    assert worker_of(document) != worker
+def test_workers_that_died_while_idle_are_replaced_unnoticed(scripted):
+    broker = scripted()
+    document = broker.open(script())
+    assert eventually(broker._pool.supply.has_warm_spare)
+    workers = processes_of(broker)
+    for worker in workers:
+        worker.kill()
+    assert eventually(lambda: all(map(is_gone, workers)))
+    assert worker_of(document) not in workers
 
 
 @pytest.mark.parametrize(
@@ -181,7 +175,7 @@ def test_a_command_that_fails_is_tried_once_for_each_request_and_not_in_a_loop(t
     with midashi.Broker(1, worker_command=command) as broker:
         assert [result.code for _, result in broker.map([REPORT] * 2)] == ["worker_crashed"] * 2
         time.sleep(0.3)
-    assert starts.read_text() == "xx"
+    assert starts.read_text() in ("xx", "xxx")  # the first spare may have failed before the first request
 
 
 def test_a_missing_program_is_named(tmp_path):

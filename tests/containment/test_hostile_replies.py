@@ -75,6 +75,13 @@ def test_a_picture_must_be_the_one_that_was_asked_for(broker, picture, fault):
         assert fault in refusal(document, lambda: document.render(0))
 
 
+def test_a_heading_with_no_page_is_refused_without_a_search_of_every_page(broker):
+    file = script(opening="about['page_count'] = 2**31 - 1").replace(b"pages[0]", b"None")
+    file = file.replace(b"def read", b"import builtins; builtins.range = lambda *_: [0]\ndef read")
+    ((_, error),) = broker.map([file], pages=[range(2**31)], timeout=20)
+    assert "does not fit" in error.message
+
+
 def test_a_document_must_describe_itself_soundly_and_the_same_each_time(broker):
     with pytest.raises(midashi.WorkerCrashedError, match="page count"):
         broker.open(script(opening="about['page_count'] = None"))

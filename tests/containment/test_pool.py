@@ -49,6 +49,13 @@ def test_the_spare_takes_over_from_a_worker_that_crashed(scripted):
     assert worker_of(document) == spare
 
 
+def test_a_warm_spare_takes_a_document_while_the_last_one_is_still_closing(scripted):
+    broker = scripted(2, worker={"operation_seconds": 100})
+    with broker.open(script(opening="close = lambda: time.sleep(100)")):
+        assert eventually(broker._pool.supply.has_warm_spare)
+    assert broker.open(script(), timeout=20).page_count
+
+
 def test_two_workers_read_at_the_same_time(scripted):
     broker = scripted(2)
     with broker.open(ENDLESS).stream() as endless:

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import platform
 import sys
 from collections.abc import Iterator
 
@@ -38,6 +39,8 @@ def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Protection]:
     # A crash must end the process, and not leave it behind a dialog or a dump.
     ctypes.WinDLL("kernel32").SetErrorMode(_SEM_FAILCRITICALERRORS | _SEM_NOGPFAULTERRORBOX)
     os.chdir(os.environ.get("SYSTEMROOT", os.sep))  # a working directory cannot be deleted
+    # pypdfium2 asks this on import, and Python would start cmd.exe or WMI to answer.
+    platform.system = lambda: "Windows"
     return iter(())
 
 
