@@ -60,6 +60,8 @@ BEGINNINGS = [
     "BT 1 0 0 1 {x} {y} Tm",
     "BT /F1 {size} Tf {x} {y} Td",
     "BT /F4 {size} Tf {x} {y} TD",
+    "BT {size} TL /F1 {size} Tf 1 0 0 1 {x} {y} Tm",
+    "BT\n/F2 {size} Tf\n1 0 0 -1 {x} {y} Tm\n{size} 0 Td <0041> Tj\n{size} 0 Td <0042> Tj",
     "BT /F1 12 Tf 100 100 Td",  # where other text may stand already
     "BT {text} Tj /F2 {size} Tf",
 ]
@@ -119,8 +121,13 @@ class RandomContent:
         self._choices = {}
         self._add_resources()
         self.page.add("H1", "Always here", at=(20, 20))
-        for _ in range(chance.randint(4, 12)):
+        self._emit(["", "/F1 12 Tf 14 TL"])
+        for _ in range(chance.randint(2, 6)):
             self._page_step(depth=0)
+            with self._marked():
+                self._text_object(depth=chance.choice((1, 3)))
+        if b"/WithFont" not in self.page.stream.data:
+            del self.page["Resources"]["ExtGState"]["WithFont"]
         self._cut_into_streams()
         if chance.random() < 0.3:
             self.pdf.page_tree["Resources"] = self.page.pop("Resources")
@@ -143,9 +150,7 @@ class RandomContent:
             case 2:
                 self._emit(GRAPHICS)
             case 3 | 4 | 5 | 6:
-                self._emit(BEGINNINGS)
-                self._repeat(self._text_step, depth, most=7)
-                self._emit(["ET"])
+                self._text_object(depth)
             case 7:
                 self._emit(["q"])
                 self._repeat(self._page_step, depth + 1)
@@ -155,6 +160,11 @@ class RandomContent:
             case _:
                 with self._marked():
                     self._repeat(self._page_step, depth + 1)
+
+    def _text_object(self, depth):
+        self._emit(BEGINNINGS)
+        self._repeat(self._text_step, depth, most=7)
+        self._emit(["ET"])
 
     def _text_step(self, depth):
         if depth < 3 and self.chance.random() < 0.35:
@@ -202,7 +212,8 @@ class RandomContent:
 
     def _pick(self, templates):
         """Each page keeps to a few of every kind, or one that rules out the fast path would hide the rest."""
-        few = self._choices.setdefault(tuple(templates), self.chance.choices(templates, k=4))
+        count = self.chance.randint(1, 1 + len(templates) // 3)
+        few = self._choices.setdefault(tuple(templates), self.chance.choices(templates, k=count))
         return self.chance.choice(few)
 
     def _cut_into_streams(self):

@@ -7,6 +7,8 @@ import random
 
 import pytest
 
+from fixtures.pdf_syntax import Stream
+from midashi.worker.pdf.stage import Stage
 from tests.pdf.checks import assert_both_paths_agree
 from tests.pdf.random_content import RandomContent
 
@@ -17,3 +19,20 @@ def test_both_paths_agree_on_random_content(tmp_path, seed, mistakes):
     path = tmp_path / "random.pdf"
     RandomContent(random.Random(seed), mistakes).pdf.save(path)
     assert_both_paths_agree(path)
+
+
+def test_enough_random_pages_take_the_fast_path_for_that_to_mean_something(tmp_path, monkeypatch):
+    staged, load = [], Stage.load
+    monkeypatch.setattr(Stage, "load", lambda *arguments: staged.append(arguments) or load(*arguments))
+    for seed in range(30):
+        test_both_paths_agree_on_random_content(tmp_path, seed, mistakes=0)
+    assert len({stage for stage, *_ in staged}) >= 6
+
+
+@pytest.mark.parametrize("cut", [b"Spring", b"remark"])
+def test_a_token_across_content_streams_is_read_alike_on_both_paths(read, pdf, page, cut):
+    page.write("% remark 2 0 0 2 0 0 cm")
+    page.add("H1", "Spring tides")
+    before, after = page.stream.data.split(cut + b" ")
+    page["Contents"] = [Stream(before + cut), Stream(after)]
+    assert read(pdf).headings
