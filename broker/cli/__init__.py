@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from .console import CommandError, Status, prepare_streams, say
 
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
@@ -21,11 +23,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         say(str(error))
         return error.status
     except OSError as error:
+        status = Status.PIPE_CLOSED if error.errno in _CLOSED_PIPE else Status.FAILED
+        if status is Status.FAILED:
+            say(str(error.filename or "Cannot write the output"), f"{error.strerror}.")
         _drop_output()
-        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL
-            return Status.PIPE_CLOSED
-        say(f"Cannot write the output: {error.strerror}.")
-        return Status.FAILED
     return status
 
 
@@ -43,4 +44,6 @@ def _run(argv: Sequence[str]) -> int:
 
 def _drop_output() -> None:
     """Keep the interpreter from trying again, at exit, to write what could not be written."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with open(os.devnull, "wb") as nowhere:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(nowhere.fileno(), stream.fileno())

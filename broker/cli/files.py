@@ -36,8 +36,8 @@ class Files:
             elif not entry.name.startswith("."):
                 passed_over += 1
         if passed_over:
-            kinds = ", ".join(_SUFFIXES)
-            say(top, f"Passed over {passed_over} not named {kinds}. Give such a file's own path to read it.")
+            what = f"links to folders, or not named {', '.join(_SUFFIXES)}"
+            say(top, f"Passed over {passed_over} of its entries ({what}). Give one's own path to read it.")
         elif len(self.paths) == before:
             say(top, "The folder holds no PDF or Word file.")
 

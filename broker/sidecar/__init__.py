@@ -1,7 +1,6 @@
 """`midashi serve`: the library as JSON-RPC 2.0 on stdin and stdout, for hosts that are not Python."""
 
 import os
-import sys
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
@@ -16,17 +15,26 @@ _FAREWELL_SECONDS = 2
 
 def serve(broker: Broker) -> None:
     """Answer requests until stdin closes."""
+    requests, answers = _take_over(0), _take_over(1)
     # Answers are queued, so that a client that writes much before it reads cannot deadlock with us.
     outbox: SimpleQueue[bytes | None] = SimpleQueue()
-    writer = threading.Thread(target=_write, args=(outbox, os.dup(sys.stdout.fileno())), daemon=True)
+    writer = threading.Thread(target=_write, args=(outbox, answers), daemon=True)
     writer.start()
     decoder = Decoder(broker.limits.response.frame_bytes)
     with Session(broker, outbox.put) as session:
-        while data := os.read(sys.stdin.fileno(), 65536):
+        while data := os.read(requests, 65536):
             for message in decoder.feed(data):
                 session.receive(message)
     outbox.put(None)
     writer.join(_FAREWELL_SECONDS)
+
+
+def _take_over(standard: int) -> int:
+    """Move a standard stream out of reach of libraries, which print, or touch it while we wait on it."""
+    private = os.dup(standard)
+    with open(os.devnull, "r+b") as nowhere:
+        os.dup2(nowhere.fileno(), standard)
+    return private
 
 
 def _write(outbox: SimpleQueue[bytes | None], descriptor: int) -> None:

@@ -1,10 +1,11 @@
 """Fuzz the sidecar's framing and message handling, with a real broker behind them.
 
     pip install atheris
-    python tests/fuzz/sidecar.py -max_total_time=600 -rss_limit_mb=1024 -timeout=30
+    python tests/fuzz/sidecar.py [--framing] -max_total_time=600 -rss_limit_mb=1024 -timeout=30
 
 However the bytes are cut up, they must decode alike. Every answer must be sound JSON-RPC and no internal
-error, each request must be answered once, and nothing may raise.
+error, each request must be answered once, and nothing may raise. `--framing` checks the first alone, which
+is much faster.
 """
 
 import json
@@ -90,9 +91,15 @@ def request_id(body):
     return found if type(found) in (int, str) else None
 
 
-def check(data):
+def check_framing(data):
     items = decode(data, len(data) or 1)
     assert comparable(items) == comparable(decode(data, 1 + len(data) % 13))
+    assert all(isinstance(item, Fault) or len(item) <= MESSAGE_BYTES for item in items)
+    return items
+
+
+def check_session(data):
+    items = check_framing(data)
     # A mutation seldom keeps a length true, so each line is also taken as a body.
     bodies = items + data.split(b"\n")
     expected = Counter(id for id in map(request_id, bodies) if id is not None)
@@ -135,5 +142,6 @@ if __name__ == "__main__":
         seeds = [request(id, *call) for id, call in enumerate(REQUESTS, 1)]
         for number, seed in enumerate([*seeds, *map(frame, seeds), b"\n".join(seeds)]):
             Path(corpus, str(number)).write_bytes(seed)
+        check = check_framing if "--framing" in sys.argv else check_session
         atheris.Setup([*sys.argv, "-len_control=0", corpus], check, custom_mutator=mutate)
         atheris.Fuzz()

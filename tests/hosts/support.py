@@ -47,7 +47,8 @@ def chapters(count):
 
 
 def environment(**variables):
-    inherited = {name: value for name, value in os.environ.items() if name != "MIDASHI_PASSWORD"}
+    unwanted = ("MIDASHI_PASSWORD", "PYTHONUNBUFFERED")
+    inherited = {name: value for name, value in os.environ.items() if name not in unwanted}
     return inherited | {"PYTHONIOENCODING": "utf-8", "PYTHONWARNINGS": "error"} | variables
 
 

@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import sys
 
 import psutil
 import pytest
@@ -149,6 +150,16 @@ def test_it_opens_no_port_and_leaves_no_process_even_if_nobody_reads_its_answers
         assert processes[0].net_connections("inet") == []
         client.write(b"Content-Length: 50\r\n\r\n{")
     assert all(map(is_gone, processes))
+
+
+def test_a_stray_print_does_not_reach_the_client():
+    noisy = (
+        "import midashi.broker.cli\n"
+        "midashi.Picture.png = lambda _: print('noise', flush=True)\n"
+        "midashi.broker.cli.main()"
+    )
+    with sidecar([sys.executable, "-c", noisy]) as client:
+        assert client.call("render", document=client.open(REPORT_PDF), page_index=0)["width"] == 612
 
 
 def test_a_client_that_closes_its_end_does_not_crash_it():

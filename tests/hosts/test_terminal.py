@@ -129,6 +129,14 @@ def test_a_reader_that_leaves_early_ends_the_batch_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+def test_a_closed_pipe_on_stderr_ends_it_the_same_way():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing) as closed:
+        command = [*MIDASHI, "headings", "missing.pdf"]
+        assert subprocess.call(command, stdout=closed, stderr=closed, env=environment()) == 141
+
+
 def test_ctrl_c_works_while_a_pager_has_stopped_reading():
     with piped() as process:
         process.send_signal(signal.SIGINT)
@@ -138,7 +146,9 @@ def test_ctrl_c_works_while_a_pager_has_stopped_reading():
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_a_full_disk_is_named():
     with open("/dev/full", "w") as full:
-        done = subprocess.run([*MIDASHI, "headings", REPORT_PDF], stdout=full, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            [*MIDASHI, "headings", REPORT_PDF], stdout=full, stderr=subprocess.PIPE, env=environment()
+        )
     assert (done.returncode, done.stderr) == (
         1,
         b"midashi: Cannot write the output: No space left on device.\n",
