@@ -14,9 +14,7 @@ import msvcrt
 
 from . import kernel32 as k
 
-_ACCESS = (
-    k.PROCESS_TERMINATE | k.PROCESS_DUP_HANDLE | k.PROCESS_SET_QUOTA | k.PROCESS_QUERY_LIMITED_INFORMATION
-)
+_ACCESS = k.PROCESS_TERMINATE | k.PROCESS_DUP_HANDLE | k.PROCESS_SET_QUOTA | k.PROCESS_QUERY_INFORMATION
 _JOB_ALWAYS = k.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | k.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
 
 
@@ -62,13 +60,12 @@ class Child:
         return protections
 
     def memory(self) -> int:
-        """Private bytes. Wine does not count those, so there the working set stands in."""
+        """The commit charge. `private` is the same on Windows, but Wine leaves that field unset."""
         import psutil
 
         if self._watched is not None:
             with suppress(psutil.Error):
-                counters = psutil.Process(self._watched).memory_info()
-                return int(counters.private or counters.rss)
+                return psutil.Process(self._watched).memory_info().vms
         return 0
 
     def lend(self, descriptor: int) -> int:
