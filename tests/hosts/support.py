@@ -52,7 +52,7 @@ def environment(**variables):
     return inherited | {"PYTHONIOENCODING": "utf-8", "PYTHONWARNINGS": "error"} | variables
 
 
-def run(*arguments, cwd=None, **variables):
+def spawn(*arguments, cwd=None, **variables):
     """Run the command to its end. No input may make it print a traceback."""
     env = environment(**variables)
     done = subprocess.run(

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from fixtures.pdf import Pdf
 from midashi.broker.cli.formats import escape_markdown
 
-from .support import MIDASHI, environment, pdf_of, records, run, titles
+from .support import MIDASHI, environment, pdf_of, records, spawn, titles
 
 HOSTILE = "a\x07\x7f\x9b2J\u202e\u2066z\x1b[2J"
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -30,7 +30,7 @@ def hostile(tmp_path):
 
 @pytest.mark.parametrize("command", ["headings", "sections"])
 @pytest.mark.parametrize("format", ["tree", "json", "markdown"])
-def test_no_control_or_override_reaches_the_terminal(hostile, command, format):
+def test_no_control_or_override_reaches_the_terminal(run, hostile, command, format):
     done = run(command, "--format", format, "--source", "bookmarks", hostile)
     assert "u202e" in done.stdout
     assert all(line.isprintable() for line in (done.stdout + done.stderr).split("\n"))
@@ -39,9 +39,9 @@ def test_no_control_or_override_reaches_the_terminal(hostile, command, format):
 @pytest.mark.parametrize("encoding", ["cp437", "cp932"])
 def test_a_legacy_console_loses_nothing(tmp_path, encoding):
     file = pdf_of("見出し é", path=tmp_path / "報告.pdf")
-    record = records(run("headings", "--json", file, PYTHONIOENCODING=encoding))[0]
+    record = records(spawn("headings", "--json", file, PYTHONIOENCODING=encoding))[0]
     assert (record["file"], titles(record)) == (str(file), ["見出し é"])
-    tree = run("headings", file, PYTHONIOENCODING=encoding).stdout
+    tree = spawn("headings", file, PYTHONIOENCODING=encoding).stdout
     assert "`- H1 見出し é".encode(encoding, "backslashreplace").decode(encoding) in tree
 
 
@@ -51,7 +51,7 @@ def test_redirected_markdown_is_utf8_whatever_the_console(tmp_path):
     assert written.decode().splitlines()[0] == "# 見出し"
 
 
-def test_markdown_keeps_our_structure_and_none_of_the_document_s(tmp_path):
+def test_markdown_keeps_our_structure_and_none_of_the_document_s(run, tmp_path):
     pdf = Pdf()
     page = pdf.page()
     page.add("H1", "<b>One</b> #")
@@ -83,7 +83,7 @@ def test_bare_addresses_do_not_become_links():
     )
 
 
-def test_indentation_stops_growing_in_a_very_deep_outline(tmp_path):
+def test_indentation_stops_growing_in_a_very_deep_outline(run, tmp_path):
     pdf = Pdf()
     page = pdf.page()
     for level in range(1, 101):

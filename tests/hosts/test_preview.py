@@ -3,7 +3,7 @@ from PIL import Image, ImageChops
 
 from fixtures.pdf import Pdf
 
-from .support import REPORT_DOCX, REPORT_PDF, needs_posix, pdf_of, run
+from .support import REPORT_DOCX, REPORT_PDF, needs_posix, pdf_of
 
 FIRST_LEVEL = (0xC4, 0x4E, 0x00)
 
@@ -23,7 +23,7 @@ def extent(image, colour):
         ({"UserUnit": 2}, 90),
     ],
 )
-def test_the_box_sits_on_the_heading(tmp_path, entries, rotation):
+def test_the_box_sits_on_the_heading(run, tmp_path, entries, rotation):
     pdf = Pdf()
     pdf.page(**entries).add("H1", "見出し Title", at=(220, 420), size=24)
     pdf.save(tmp_path / "a.pdf")
@@ -35,12 +35,12 @@ def test_the_box_sits_on_the_heading(tmp_path, entries, rotation):
     assert 10 < ink[0] - label_left < 30
 
 
-def test_several_pages_get_a_numbered_file_each(tmp_path):
+def test_several_pages_get_a_numbered_file_each(run, tmp_path):
     run("preview", REPORT_PDF, "--pages", "1,3-", "--scale", "0.2", "-o", tmp_path / "page.png")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["page-1.png", "page-3.png", "page-4.png"]
 
 
-def test_a_heading_with_no_verified_box_is_named_and_not_drawn(tmp_path):
+def test_a_heading_with_no_verified_box_is_named_and_not_drawn(run, tmp_path):
     pdf = Pdf(tagged=False)
     pdf.bookmark("Nowhere", pdf.page().at(100, 100))
     pdf.save(tmp_path / "a.pdf")
@@ -52,7 +52,7 @@ def test_a_heading_with_no_verified_box_is_named_and_not_drawn(tmp_path):
 @pytest.mark.parametrize(
     "link", [None, "hardlink_to", pytest.param("symlink_to", marks=needs_posix)], ids=["same", "hard", "soft"]
 )
-def test_the_input_is_never_overwritten(tmp_path, link):
+def test_the_input_is_never_overwritten(run, tmp_path, link):
     file = output = pdf_of("Title", path=tmp_path / "scan.png")
     if link:
         output = tmp_path / "other.png"
@@ -73,7 +73,7 @@ def test_the_input_is_never_overwritten(tmp_path, link):
         (["missing.pdf", "-o", "a.png"], 1, "[unreadable]"),
     ],
 )
-def test_what_cannot_be_drawn_says_why_and_writes_nothing(tmp_path, arguments, status, advice):
+def test_what_cannot_be_drawn_says_why_and_writes_nothing(run, tmp_path, arguments, status, advice):
     done = run("preview", *arguments, cwd=tmp_path)
     assert (done.returncode, list(tmp_path.iterdir())) == (status, [])
     assert advice in done.stderr

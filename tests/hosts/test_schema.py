@@ -4,12 +4,12 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from .sidecar_client import sidecar
-from .support import REPORT_DOCX, REPORT_PDF, incomplete_pdf, records, run
+from .support import REPORT_DOCX, REPORT_PDF, incomplete_pdf, records, spawn
 
 
 @pytest.fixture(scope="module")
 def schema():
-    return json.loads(run("schema").stdout)
+    return json.loads(spawn("schema").stdout)
 
 
 def test_it_is_a_valid_schema_that_requires_every_key(schema):
@@ -21,7 +21,7 @@ def test_it_is_a_valid_schema_that_requires_every_key(schema):
 
 @pytest.mark.parametrize("command", ["headings", "sections"])
 @pytest.mark.parametrize("source", ["tags", "bookmarks"])
-def test_it_accepts_what_the_command_prints(schema, tmp_path, command, source):
+def test_it_accepts_what_the_command_prints(run, schema, tmp_path, command, source):
     files = [REPORT_PDF, REPORT_DOCX, incomplete_pdf(tmp_path / "broken.pdf"), tmp_path / "missing.pdf"]
     printed = records(run(command, "--json", "--source", source, *files))
     assert len(printed) == len(files)
@@ -29,7 +29,7 @@ def test_it_accepts_what_the_command_prints(schema, tmp_path, command, source):
         Draft202012Validator(schema).validate(record)
 
 
-def test_it_refuses_a_missing_key_an_unknown_key_and_an_unknown_code(schema):
+def test_it_refuses_a_missing_key_an_unknown_key_and_an_unknown_code(run, schema):
     (record,) = records(run("headings", "--json", REPORT_PDF))
     heading = record["headings"][0]
     without_anchor = {key: value for key, value in heading.items() if key != "anchor"}
