@@ -24,8 +24,8 @@ from .process import Worker
 
 # The mechanisms are the same at any size, and these keep the examination short and light.
 _MEMORY_MEBIBYTES = 200
-_STALL_SECONDS = 1.0
-_PATIENCE_SECONDS = 5.0
+_STALL_SECONDS = 0.25
+_PATIENCE_SECONDS = 30.0
 
 _EMPTY_BODY = (
     '<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><body/></document>'
@@ -63,13 +63,15 @@ def run(limits: Limits, as_json: bool) -> int:
 
 
 def examine(limits: Limits) -> tuple[list[str], list[Finding]]:
-    lowered = replace(limits, worker=replace(limits.worker, memory_bytes=_MEMORY_MEBIBYTES * 2**20))
+    trial = replace(
+        limits.worker, memory_bytes=_MEMORY_MEBIBYTES * 2**20, operation_seconds=_PATIENCE_SECONDS
+    )
     with tempfile.TemporaryDirectory(prefix="midashi-", ignore_cleanup_errors=True) as folder:
         sample = os.path.join(folder, "sample.docx")
         with zipfile.ZipFile(sample, "w") as archive:
             archive.writestr("word/document.xml", _EMPTY_BODY)
         try:
-            with Broker(1, lowered) as broker, broker.open(sample) as document:
+            with Broker(1, replace(limits, worker=trial)) as broker, broker.open(sample) as document:
                 examination = Examination(document, sample)
                 return sorted(examination.worker().protections), list(examination.findings())
         except Error as error:
@@ -126,13 +128,13 @@ class Examination:
 
     def _cancel(self) -> Finding:
         worker, future = self.worker(), probe(self._document, "hang")
-        sleep(_STALL_SECONDS / 4)
+        sleep(_STALL_SECONDS)
         future.cancel()
         return _death("cancel_hung_worker", worker, future.cancelled(), "the cancel")
 
     def _deadline(self) -> Finding:
         worker = self.worker()
-        code = _error_code(probe(self._document, "hang", timeout=_STALL_SECONDS / 4))
+        code = _error_code(probe(self._document, "hang", timeout=_STALL_SECONDS))
         return _death("time_out_hung_worker", worker, code == "timeout", "the deadline")
 
     def _crash(self) -> Finding:

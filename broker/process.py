@@ -93,7 +93,8 @@ class Worker:
         try:
             reply = self._converse(command)
         finally:
-            self._wait = None
+            with self._life:
+                self._wait = None
         self._check_memory()
         if isinstance(reply, Failed):
             error = failures.reported(reply, self._limits)
@@ -109,16 +110,10 @@ class Worker:
 
     def check(self, now: float) -> bool:
         """Kill the worker if it has overstepped. True if it is busy, and so wants checking again."""
-        if (wait := self._wait) is None:
-            return False
-        abandoned_at = wait.job and wait.job.ended_at
-        if abandoned_at and now > max(abandoned_at, wait.since) + self._limits.worker.cancel_grace_seconds:
-            self.kill()
-        elif now > wait.since + wait.seconds:
-            self.kill(failures.stalled(self._limits))
-        else:
-            self._check_memory()
-        return True
+        with self._life:  # so that a kill which is meant for one request never lands on the next
+            if self._wait:
+                self._enforce(self._wait, now)
+            return self._wait is not None
 
     def memory(self) -> int:
         with self._life, suppress(OSError):
@@ -163,6 +158,15 @@ class Worker:
         limits = self._limits.response
         content = 3 * limits.render_pixels if isinstance(command, Draw) else 3 * limits.title_units
         return min(content + 16 * SHORT_TEXT, limits.result_bytes // 2)
+
+    def _enforce(self, wait: Wait, now: float) -> None:
+        abandoned_at = wait.job and wait.job.ended_at
+        if abandoned_at and now > max(abandoned_at, wait.since) + self._limits.worker.cancel_grace_seconds:
+            self.kill()
+        elif now > wait.since + wait.seconds:
+            self.kill(failures.stalled(self._limits))
+        else:
+            self._check_memory()
 
     def _check_memory(self) -> None:
         self.peak_memory = max(self.peak_memory, self.memory())

@@ -80,4 +80,4 @@ def _cache_bytecode(parser: ModuleSpec | None) -> None:
 
 
 def _lacks_cache(source: str, cached: str) -> bool:
-    return not os.path.exists(cached) and os.access(os.path.dirname(source), os.W_OK)
+    return not os.path.exists(cached) and os.access(sys.pycache_prefix or os.path.dirname(source), os.W_OK)

@@ -7,6 +7,7 @@ import sys
 import psutil
 import pytest
 
+import midashi
 from tests.workers import REPORT, eventually, host, is_gone, needs_posix, output_of
 
 STUCK = """
@@ -117,6 +118,14 @@ def test_a_worker_imports_nothing_from_the_working_directory(tmp_path):
         print(broker().open(REPORT).headings().complete)
     """
     assert output_of(code, cwd=tmp_path) == "True"
+
+
+def test_parsers_that_were_installed_without_bytecode_are_compiled_only_once(monkeypatch, tmp_path):
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path))
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    with midashi.Broker(1) as broker:
+        broker.open(REPORT)
+    assert list(tmp_path.rglob("pikepdf/__init__.*.pyc"))
 
 
 def test_an_application_that_is_started_as_its_own_worker_does_not_multiply():

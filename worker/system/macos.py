@@ -25,11 +25,12 @@ _MAPPINGS = 2
 _PROFILE = """
 (version 1)
 (allow default)
-(deny network* system-socket file-write* process-fork process-exec* signal appleevent-send mach-lookup)
+(deny network* system-socket file-write* signal)
+(deny process-fork process-exec* job-creation lsopen appleevent-send mach-lookup)
 (allow signal (target self))
 (allow mach-lookup (global-name "com.apple.fonts") (global-name "com.apple.FontObjectsServer"))
 (deny file-read-data
-    (subpath "/Users") (subpath "/Volumes") (subpath "/System/Volumes/Data") (subpath "/private/tmp")
+    (subpath "/Users") (subpath "/Volumes") (subpath "/private/tmp")
     (subpath "/private/var/tmp") (subpath "/private/var/folders") (subpath "/private/var/root"))
 """
 
