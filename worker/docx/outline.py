@@ -12,8 +12,6 @@ from .lines import Lines
 from .styles import BODY_OUTLINE_LEVEL
 
 _OUTLINE_LEVELS = frozenset(map(str, range(BODY_OUTLINE_LEVEL)))
-# Word allows a bookmark 40 characters, and other producers a few hundred.
-_LONGEST_ANCHOR = 1024
 
 _OUTLINE_LEVELS_ONLY = Notice(
     "outline_levels_only",
@@ -71,7 +69,6 @@ class Outliner:
             yield self._heading(paragraph, level, title)
 
     def _heading(self, paragraph: Paragraph, level: int, title: str) -> Heading:
-        anchor = paragraph.anchor
         return Heading(
             level=level,
             title=title,
@@ -79,7 +76,7 @@ class Outliner:
             source="docx-style",
             precision="paragraph",
             paragraph_index=self._index,
-            anchor=anchor if anchor and len(anchor) <= _LONGEST_ANCHOR else None,
+            anchor=paragraph.anchor,
         )
 
     def _text(self) -> Iterator[Text]:

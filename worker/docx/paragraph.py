@@ -21,6 +21,8 @@ _LAST_EDIT_BOOKMARK = "_GoBack"
 
 
 class ParagraphScope(Scope):
+    """Gathers a `w:p`'s properties, text and text boxes, and hands itself to its story at the end."""
+
     def __init__(self, story: Story, bookmark_before: str | None) -> None:
         self.story = story
         self.values: Values = {}
@@ -99,9 +101,8 @@ class _Run(Scope):
         elif name in NOT_SHOWN or story.styles.hides(paragraph.style, self._values):
             pass
         elif name in _TEXT:
-            return (
-                self._text(name, child) if paragraph.wants_text and not paragraph.fields.open_codes else None
-            )
+            if paragraph.wants_text and not paragraph.fields.open_codes:
+                return self._text(name, child)
         elif name in _BLOCKS:
             return paragraph.enter_box(name, child)
         else:
