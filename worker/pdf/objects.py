@@ -12,10 +12,12 @@ Ref = str
 Key = tuple[Ref, int]
 
 _LARGEST_NUMBER = 3.4e38
+_FORM = Name.Form
 
 
 def ref_of(obj: Object) -> Ref:
-    return "{} {} R".format(*obj.objgen)
+    number, generation = obj.objgen
+    return f"{number} {generation} R"
 
 
 def dictionary(holder: Object | None, key: str) -> Dictionary | None:
@@ -48,7 +50,7 @@ def numbers(value: object, count: int) -> list[float] | None:
 
 
 def is_form(obj: object) -> bool:
-    return isinstance(obj, Stream) and obj.get("/Subtype") == Name.Form
+    return isinstance(obj, Stream) and obj.get("/Subtype") == _FORM
 
 
 def text(holder: Object, key: str) -> str | None:

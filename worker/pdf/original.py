@@ -41,7 +41,7 @@ class Original:
         if self._document is None:
             quota = self._opening = Quota(self._limits, "input_bytes_per_operation")
             try:
-                self._document = pdfium.Document(len(self._data), self._read, self._password)
+                self._document = pdfium.Document.through(self._read, len(self._data), self._password)
             except Limitation:
                 quota.check(self._bytes_read)
                 raise

@@ -12,6 +12,7 @@ from ...protocol.values import Rect
 from .limitation import Limitation, Quota
 from .objects import Ref, integer, number, numbers, ref_of
 
+_PAGE = Name.Page
 _LETTER: Rect = (0.0, 0.0, 612.0, 792.0)
 
 
@@ -123,12 +124,12 @@ class PageTree:
         if node.is_indirect and ref in self._seen:
             raise _broken("lists a node twice")
         self._seen.add(ref)
-        if isinstance(kids, Array) and kind != Name.Page:
+        if isinstance(kids, Array) and kind != _PAGE:
             self._pending.charge(len(kids))
             for kid in kids:
                 self._pending.charge(-1)
                 yield from self._walk(kid, (node, *ancestors))
-        elif kids is None and ancestors and (kind is None or kind == Name.Page):
+        elif kids is None and ancestors and (kind is None or kind == _PAGE):
             yield Page(len(self._pages), ref, node, ancestors)
         else:
             raise _broken("has a node that is neither a page nor a list of pages")

@@ -5,9 +5,10 @@ through typed pointers, and lets a handle be a dictionary key.
 """
 
 import ctypes
+import mmap
 from collections.abc import Callable
 from ctypes import c_char_p, c_double, c_float, c_int, c_uint, c_ulong, c_void_p
-from typing import Any
+from typing import Any, Self
 
 import pypdfium2_raw as raw
 
@@ -76,6 +77,7 @@ destroy_bitmap = _bind("FPDFBitmap_Destroy", None, _P)
 render_page = _bind("FPDF_RenderPageBitmapWithMatrix", None, _P, _P, _P, _P, c_int)
 
 _load_document = _bind("FPDF_LoadCustomDocument", _P, _P, c_char_p)
+_load_from_memory = _bind("FPDF_LoadMemDocument", _P, _P, c_int, c_char_p)
 _close_document = _bind("FPDF_CloseDocument", None, _P)
 _load_page = _bind("FPDF_LoadPage", _P, _P, c_int)
 _READ_BLOCK = ctypes.CFUNCTYPE(c_int, _P, c_ulong, _P, c_ulong)
@@ -117,19 +119,30 @@ class _FileAccess(ctypes.Structure):
 
 
 class Document:
-    """A document whose bytes come from `read(offset, size)`. A short answer is a failed read."""
+    def __init__(self, handle: Handle | None, source: object) -> None:
+        """`source` is whatever PDFium reads from, which must live as long as the document."""
+        if not handle:
+            raise unreadable()
+        self.handle = handle
+        self._source = source
+        self._pages: list[Page] = []
 
-    def __init__(self, length: int, read: Callable[[int, int], bytes], password: bytes = b"") -> None:
+    @classmethod
+    def in_memory(cls, memory: mmap.mmap) -> Self:
+        view = (ctypes.c_char * 1).from_buffer(memory)
+        return cls(_load_from_memory(view, len(memory), None), view)
+
+    @classmethod
+    def through(cls, read: Callable[[int, int], bytes], length: int, password: bytes) -> Self:
+        """The bytes come from `read(offset, size)`. A short answer is a failed read."""
+
         def read_block(_: object, offset: int, target: int, size: int) -> bool:
             block = read(offset, size)
             ctypes.memmove(target, block, len(block))
             return len(block) == size
 
-        self._access = _FileAccess(length, _READ_BLOCK(read_block), None)
-        self.handle: Handle = _load_document(ctypes.byref(self._access), password)
-        if not self.handle:
-            raise unreadable()
-        self._pages: list[Page] = []
+        access = _FileAccess(length, _READ_BLOCK(read_block), None)
+        return cls(_load_document(ctypes.byref(access), password), access)
 
     def load(self, page_index: int) -> "Page":
         """The page stays open, and so its fonts stay loaded, until `release` or `close`."""

@@ -1,18 +1,21 @@
 """A small PDF that exists only in memory, on which PDFium reads excerpts.
 
-It holds the fonts that excerpts use, under their own object numbers, and then blank slots far apart.
-PDFium reads an object only when it needs it, so a slot can be filled just before its page is loaded. That
-keeps one document, and so its fonts, loaded from page to page and from request to request.
+It holds the fonts that excerpts use, under their own object numbers, and then blank slots. PDFium reads an
+object only when it needs it, so a slot can be filled just before its page is loaded. That keeps one
+document, and so its fonts, loaded from page to page and from request to request.
 """
+
+import mmap
 
 import pikepdf
 
 from . import pdfium
 from .copies import MOST_BYTES, MOST_OBJECTS, Copy, Id, copy_all, references, write_object, write_stream
 
-_PAGES = 128
-_SLOTS = 2 * _PAGES  # a page and its content
-_SLOT_BYTES = 2**20
+_ROOM_FOR_SLOTS = 4 * 2**20
+_SMALLEST_SLOT = 16 * 2**10
+# PDFium reads a little ahead, and must not see a slot before it is filled.
+_MARGIN = 2048
 
 
 class Stage:
@@ -20,80 +23,91 @@ class Stage:
         self._qpdf = qpdf
         self._copies: dict[Id, Copy] = {}
         self._declined: set[bytes] = set()
-        self._document: pdfium.Document | None = None
-        self._head = self._tail = b""
-        self._slots: list[bytes] = []
-        self._first_slot = 0
+        self._file: _File | None = None
+        self._slot_bytes = _SMALLEST_SLOT
 
     def load(self, content: bytes, fonts: bytes) -> pdfium.Page | None:
         """A page with this content and this written font dictionary, valid until the next one is loaded.
 
         None if it does not fit.
         """
-        if len(content) + len(fonts) > _SLOT_BYTES // 2 or fonts in self._declined:
+        needed = max(len(content), len(fonts)) + _MARGIN
+        if needed * 4 > _ROOM_FOR_SLOTS or fonts in self._declined:
             return None
         used = references(fonts)
-        if not self._document or len(self._slots) == _SLOTS or not self._copies.keys() >= set(used):
+        if not (self._file and self._file.has_room(needed) and self._copies.keys() >= set(used)):
             if not self._gather(used):
                 self._declined.add(fonts)
                 return None
-            self._document = self._build()
-        number = self._first_slot + len(self._slots)
-        page = b"<</Type/Page/Resources<</Font%b>>/Contents %d 0 R>>" % (fonts, number + 1)
-        self._slots += write_object((number, 0), page), write_object((number + 1, 0), write_stream(content))
-        return self._document.load(len(self._slots) // 2 - 1)
+            self.close()
+            self._slot_bytes = max(self._slot_bytes, needed * 2)
+            self._file = _File(self._copies, self._slot_bytes)
+        return self._file.load(content, fonts)
 
     def close(self) -> None:
-        if self._document:
-            self._document.close()
-        self._document = None
+        if self._file:
+            self._file.document.close()
+        self._file = None
 
     def _gather(self, used: list[Id]) -> bool:
         needed = copy_all(self._qpdf, used, self._copies)
         if needed is not None:
             # Earlier fonts stay, or two that alternate would rebuild the stage for every page.
             both = self._copies | needed
-            fits = (
-                len(both) <= MOST_OBJECTS and sum(len(copy.written) for copy in both.values()) <= MOST_BYTES
-            )
-            self._copies = both if fits else needed
+            size = sum(len(copy.written) for copy in both.values())
+            self._copies = both if len(both) <= MOST_OBJECTS and size <= MOST_BYTES else needed
         return needed is not None
 
-    def _build(self) -> pdfium.Document:
-        self.close()
-        self._slots = []
-        catalog = max((number for number, _ in self._copies), default=0) + 1
-        first = self._first_slot = catalog + 2
-        kids = b"".join(b"%d 0 R " % page for page in range(first, first + _SLOTS, 2))
-        objects = {each: copy.written for each, copy in self._copies.items()}
+
+class _File:
+    """The fonts and the page tree, then two slots for each page, then the cross-reference table."""
+
+    def __init__(self, copies: dict[Id, Copy], slot_bytes: int) -> None:
+        self._slot_bytes = slot_bytes
+        self._pages = _ROOM_FOR_SLOTS // (2 * slot_bytes)
+        self._used = 0
+        catalog = max((number for number, _ in copies), default=0) + 1
+        self._numbers = range(catalog + 2, catalog + 2 + 2 * self._pages)
+        head, table = self._write_head(copies, catalog)
+        *self._offsets, end = range(len(head) + _MARGIN, 2**40, slot_bytes)[: len(self._numbers) + 1]
+        table += b"%d %d\n" % (self._numbers.start, len(self._numbers))
+        table += b"%010d 00000 n \n" * len(self._offsets) % tuple(self._offsets)
+        table += b"trailer<</Size %d/Root %d 0 R>>\nstartxref\n%d\n%%%%EOF\n" % (
+            self._numbers.stop,
+            catalog,
+            end,
+        )
+        # Memory that is never touched costs nothing, and zeros are white space.
+        self._memory = mmap.mmap(-1, end + len(table), access=mmap.ACCESS_COPY)
+        self._memory[: len(head)], self._memory[end:] = head, table
+        self.document = pdfium.Document.in_memory(self._memory)
+
+    def has_room(self, size: int) -> bool:
+        return self._used < self._pages and size <= self._slot_bytes
+
+    def load(self, content: bytes, fonts: bytes) -> pdfium.Page:
+        slot = 2 * self._used
+        self._used += 1
+        self._fill(
+            slot, b"<</Type/Page/Resources<</Font%b>>/Contents %d 0 R>>" % (fonts, self._numbers[slot + 1])
+        )
+        self._fill(slot + 1, write_stream(content))
+        return self.document.load(slot // 2)
+
+    def _fill(self, slot: int, body: bytes) -> None:
+        self._memory.seek(self._offsets[slot])
+        self._memory.write(write_object((self._numbers[slot], 0), body))
+
+    def _write_head(self, copies: dict[Id, Copy], catalog: int) -> tuple[bytearray, bytearray]:
+        kids = b"%d 0 R " * self._pages % tuple(self._numbers[::2])
+        objects = {each: copy.written for each, copy in copies.items()}
         for number, body in (
             (catalog, b"<</Type/Catalog/Pages %d 0 R>>" % (catalog + 1)),
-            (catalog + 1, b"<</Type/Pages/Count %d/Kids[%b]>>" % (_PAGES, kids)),
+            (catalog + 1, b"<</Type/Pages/Count %d/Kids[%b]>>" % (self._pages, kids)),
         ):
             objects[number, 0] = write_object((number, 0), body)
-
         head, table = bytearray(b"%PDF-1.7\n"), bytearray(b"xref\n0 1\n0000000000 65535 f \n")
         for (number, generation), written in sorted(objects.items()):
             table += b"%d 1\n%010d %05d n \n" % (number, len(head), generation)
             head += written
-        # PDFium reads a little ahead, and must not see a slot before it is filled.
-        self._head = bytes(head + b" " * 8192)
-        *slots, tail = range(len(self._head), len(self._head) + (_SLOTS + 1) * _SLOT_BYTES, _SLOT_BYTES)
-        table += b"%d %d\n" % (first, _SLOTS) + b"%010d 00000 n \n" * _SLOTS % tuple(slots)
-        table += b"trailer<</Size %d/Root %d 0 R>>\nstartxref\n%d\n%%%%EOF\n" % (
-            first + _SLOTS,
-            catalog,
-            tail,
-        )
-        self._tail = bytes(table)
-        return pdfium.Document(tail + len(table), self._read)
-
-    def _read(self, offset: int, size: int) -> bytes:
-        slot, start = divmod(offset - len(self._head), _SLOT_BYTES)
-        if slot < 0:
-            data, start, room = self._head, offset, len(self._head) - offset
-        else:
-            data = self._slots[slot] if slot < len(self._slots) else self._tail if slot == _SLOTS else b""
-            room = _SLOT_BYTES - start
-        block = data[start : start + size].ljust(min(size, room))
-        return block if size <= room else block + self._read(offset + room, size - room)
+        return head, table

@@ -17,6 +17,8 @@ from .objects import Ref, integer, ref_of
 QPDF_ERRORS = (pikepdf.PdfError, pikepdf.DataDecodingError, RuntimeError)
 
 _LZW = (Name.LZWDecode, Name.LZW)
+_FLATE = Name.FlateDecode
+_FLATE_RATIO = 1032  # the most that deflate can expand
 
 
 class Streams:
@@ -38,13 +40,11 @@ class Streams:
         raise self._failed[ref].with_traceback(None)
 
     def _decode_whole(self, stream: Object) -> bytes:
-        if not integer(stream, "/Length"):
+        if not (length := integer(stream, "/Length")):
             return b""
         warnings = self._diagnostics.count
         try:
-            with _filters_stop_at(self._size.limit):
-                self._check_lzw(stream)
-                data = stream.read_bytes(StreamDecodeLevel.specialized)
+            data = stream.read_bytes() if self._cannot_pass(stream, length) else self._read_bounded(stream)
         except QPDF_ERRORS as error:
             self._diagnostics.check()
             raise self._size.passed() if "memory limit" in str(error) else _undecodable() from None
@@ -53,6 +53,16 @@ class Streams:
         if self._diagnostics.count > warnings:
             raise _undecodable()
         return data
+
+    def _cannot_pass(self, stream: Object, length: int) -> bool:
+        """True of most streams, and changing qpdf's bounds would take longer than decoding one."""
+        plain_flate = stream.get("/Filter") == _FLATE and "/DecodeParms" not in stream
+        return plain_flate and length * _FLATE_RATIO <= self._size.limit
+
+    def _read_bounded(self, stream: Object) -> bytes:
+        with _filters_stop_at(self._size.limit):
+            self._check_lzw(stream)
+            return stream.read_bytes(StreamDecodeLevel.specialized)
 
     def _check_lzw(self, stream: Object) -> None:
         filters, parameters = _as_list(stream.get("/Filter")), _as_list(stream.get("/DecodeParms"))

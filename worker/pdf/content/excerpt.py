@@ -17,6 +17,7 @@ _NEW_LINE = frozenset((b"Td", b"TD", b"Tm", b"T*", b"'", b'"', b"BT", b"ET"))
 _STATE = frozenset(b"q Q cm BMC EMC BT ET Td TD Tm T* TL Tc Tw Tz Ts Tr".split())
 _NOT_IN_AN_EXCERPT = frozenset((b"Do", b"BI", b"sh"))
 
+SETS_FONT = re.compile(rb"(/[^\0\t\n\f\r ()<>\[\]{}/%]*+)\s++[-+.\d]++\s++Tf")
 # A text object that does not begin by setting a font, or that moves by the leading.
 _RELIES_ON_EARLIER_STATE = re.compile(rb"BT(?:[^(<\[T]++|T(?!f\s)|(?<!\s)T){0,40}+(?!Tf)|T\*")
 
@@ -38,6 +39,7 @@ class Cutter:
         self._wanted = wanted
         self._parts: list[bytes] = []
         self._declined = False
+        self.finished = False
         self.text = TextState()
         self._keeping: list[bool] = [False]
         self._in_text = False
@@ -54,8 +56,16 @@ class Cutter:
     def needs_each_operation(self) -> bool:
         return self._in_text or (self._steps_through_kept and self._keeping[-1])
 
+    @property
+    def is_keeping(self) -> bool:
+        return self._keeping[-1]
+
+    def finish(self) -> None:
+        """Nothing more is wanted, as far as can be seen."""
+        self.finished = True
+
     def decline(self) -> None:
-        self._declined = True
+        self._declined = self.finished = True
 
     def take_run(self, start: int, end: int) -> bool:
         """Accept what skimming passed over, or ask for it one operation at a time."""
@@ -70,6 +80,9 @@ class Cutter:
         return True
 
     def begin_mark(self, operation: Operation, mcid: int | None, properties: bytes | None) -> None:
+        if self.finished:
+            self._declined |= mcid in self._wanted
+            return
         self._keeping.append(self._keeping[-1] or mcid in self._wanted)
         if properties is None or len(operation.operands) != 2:
             self.decline()
@@ -83,7 +96,8 @@ class Cutter:
         if operator in _SHOWING:
             self._show(operator, written)
         elif operator == b"Tf":
-            self.text = self.text._replace(font=written)
+            font = b" ".join([*operation.operands, operator])
+            self.text = TextState(font if SETS_FONT.fullmatch(font) else None, self.text.knows_leading)
         elif operator in _NOT_IN_AN_EXCERPT:
             if self._keeping[-1]:
                 self.decline()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pikepdf import Dictionary, Object
@@ -70,15 +71,29 @@ class Scanner:
     def scan(self, data: bytes, tokenizer: Tokenizer, skimmer: Skimmer | None) -> None:
         position = 0
         while True:
-            if skimmer and not (self._cutter and self._cutter.needs_each_operation):
-                end = skimmer.end_of_run(position)
-                if end > position and (not self._cutter or self._cutter.take_run(position, end)):
-                    position = end
+            position = self._skim(skimmer, position) if skimmer else position
             operation = tokenizer.read(data, position)
             if operation is None:
                 return
             self._apply(operation)
             position = operation.end
+
+    def _skim(self, skimmer: Skimmer, start: int) -> int:
+        """State matters only to a cutter, and only until the last wanted mark has ended."""
+        cutter = self._cutter
+        if cutter and not (cutter.is_keeping or skimmer.has_stop_after(start) or self._has_named_marks):
+            cutter.finish()
+        if cutter is None or cutter.finished:
+            return skimmer.over_inert(start)
+        end = start if cutter.needs_each_operation else skimmer.over_neutral(start)
+        return end if end > start and cutter.take_run(start, end) else start
+
+    @cached_property
+    def _has_named_marks(self) -> bool:
+        named = self._resources.category("/Properties")
+        return named is not None and any(
+            isinstance(each, Dictionary) and "/MCID" in each for each in named.values()
+        )
 
     def _apply(self, operation: Operation) -> None:
         operator, operands, cutter = operation.operator, operation.operands, self._cutter
@@ -101,9 +116,9 @@ class Scanner:
             self._compatibility = max(0, self._compatibility + (1 if operator == b"BX" else -1))
         elif operator not in _OPERATORS:
             self._drawn.unknown_operator |= not self._compatibility
-            if cutter:
+            if cutter and not cutter.finished:
                 cutter.decline()
-        if cutter:
+        if cutter and not cutter.finished:
             cutter.take(operation)
 
     def _begin_mark(self, operation: Operation) -> None:

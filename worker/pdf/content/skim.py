@@ -1,38 +1,39 @@
-"""Passing over content at the speed of one regular expression.
+"""Passing over content at the speed of a regular expression.
 
-The pattern matches only what it fully understands, and only what is far inside the token quotas: whole
-groups that leave the matrix, the spacing and the open marks as they found them. They may change the font
-and the leading. Whatever it stops at goes to the tokenizer, one operation at a time.
+The patterns match only what they fully understand, and only what is far inside the token quotas. Whatever
+they stop at goes to the tokenizer, one operation at a time.
 """
 
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import cache, cached_property
 
 from ....protocol.limits import PdfLimits
 
 _S = rb"[ \n\r\t]*+"
 _END = rb"(?=[ \n\r\t/<(\[])"
 _NUMBERS = rb"[-\d. \n\r\t+]{0,250}+(?<![-\d.+])"
-_NAME = rb"/[-\w.+,*]{1,127}+"
-_HEX = rb"<[\dA-Fa-f]{0,9999}+>"
-# Without nesting. A parenthesis after one backslash is escaped, and after none or two it is not.
-_LITERAL = rb"\([^()]{0,999}+(?:(?<=\\)(?<!\\\\)[()][^()]{0,999}+){0,60}+(?:(?<!\\)|(?<=[^\\]\\\\))\)"
-_STRING = rb"(?:%b|%b)" % (_HEX, _LITERAL)
 _GAP = rb"[-\d. \n\r]{0,99}+"
+_NAME = rb"/[-\w.+,*#]{1,127}+"
+_HEX = rb"<[\dA-Fa-f]{0,9999}+>"
+# A parenthesis after one backslash is escaped, and after none or two it is not. They may nest once.
+_LITERAL = (
+    rb"\([^()]{0,999}+(?:(?:(?<=\\)(?<!\\\\)[()]|(?<!\\)\([^()]{0,99}+(?<!\\)\))[^()]{0,999}+){0,50}+"
+    rb"(?:(?<!\\)|(?<=[^\\]\\\\))\)"
+)
+_STRING = rb"(?:%b|%b)" % (_HEX, _LITERAL)
+_ARRAY = rb"\[%b(?:%b%b)*+\]" % (_GAP, _STRING, _GAP)
+_VALUE = rb"(?:[-\d.]{1,20}+|%b|%b|\[[-\w./ ]{0,250}+\])" % (_NAME, _STRING)
+_PROPERTIES = rb"<<(?:%b/\w{1,99}+%b%b){0,9}+%b>>" % (_S, _S, _VALUE, _S)
 
-_SHOW = rb"(?:\[%b(?:%b%b)*+\]%bTJ|%b%bTj)" % (_GAP, _STRING, _GAP, _S, _STRING, _S)
+_SHOW = rb"%b%bTJ|%b%bTj" % (_ARRAY, _S, _STRING, _S)
 # Skia positions every glyph on its own, so this one line is most of a page from Chromium.
 _GLYPHS = rb"(?:\n[-\d.]{1,20}+ 0 Td <[\dA-F]{2,4}+> Tj)++"
 _STYLE = rb"rg|RG|scn?|SCN?|[gGkKwJjMi]|%b%b(?:gs|cs|CS|ri|scn|SCN)|\[%b\]%bd" % (_NAME, _S, _GAP, _NUMBERS)
 _PATH = rb"re|[WfBb]\*?|[mlcvyhSsFn]"
-_TEXT = rb"T[dmDL*]|%b%bTf|%b" % (_NAME, _NUMBERS, _SHOW)
+_TEXT = rb"T[dmDL*]|%b|%b[ \n\r]++[-\d.]{1,20}+[ \n\r]++Tf" % (_SHOW, _NAME)
 _SPACING = rb"T[cwzsr]"
-
-_PROPERTIES = rb"<<(?:%b/\w{1,99}+%b(?:[-\d.]{1,20}+|%b|%b|\[[-\w./ ]{0,250}+\])){0,9}+%b>>" % (
-    (_S, _S, _NAME, _STRING, _S)
-)
-_BEGIN_MARK = rb"%b%b(?:(?<!\w)BMC|%b%bBDC)" % (_NAME, _S, _PROPERTIES, _S)
+_BEGIN_MARK = rb"%b%b(?:%b%bBDC|BMC)" % (_NAME, _S, _PROPERTIES, _S)
 
 
 def _run(*operations: bytes, shortcut: bytes = b"") -> bytes:
@@ -51,18 +52,26 @@ def _text_object(mark_depth: int, *operations: bytes) -> bytes:
 
 
 @cache
-def _groups(mark_depth: int) -> re.Pattern[bytes]:
+def _neutral(mark_depth: int) -> re.Pattern[bytes]:
     """`mark_depth` is for marks inside text objects. Each level makes the pattern slower to compile."""
     saved = _run(_text_object(mark_depth, _TEXT, _SPACING, _STYLE), b"cm", _STYLE, _PATH, _SPACING)
     unmarked = (_group(b"q", saved, b"Q"), _text_object(mark_depth, _TEXT, _STYLE), _STYLE, _PATH)
     return re.compile(_run(_group(_BEGIN_MARK, _run(*unmarked), b"EMC"), *unmarked))
 
 
-_MCID = re.compile(rb"/MCID[ \n\r\t-]*+(\d{0,20})")
+@cache
+def _inert() -> re.Pattern[bytes]:
+    operator = rb"(?!Do|BI|BDC)[A-Za-z*'\"]{1,3}+"
+    named = rb"%b%b(?:%b%bBDC|%b)" % (_NAME, _NUMBERS, _PROPERTIES, _S, operator)
+    shown = rb"(?:%b|%b)%b%b" % (_ARRAY, _STRING, _NUMBERS, operator)
+    return re.compile(_run(operator, named, shown, shortcut=_GLYPHS + b"|"))
+
+
+_MCID = re.compile(rb"/MCID[ \n\r\t-]*+0*+(\d{0,20})")
 
 
 def is_safe(limits: PdfLimits) -> bool:
-    """Whether all that the pattern passes over is within these limits, in a stream of `operand_bytes`."""
+    """Whether all that the patterns pass over is within these limits, in a stream of `operand_bytes`."""
     return limits.token_bytes >= 65_536 and limits.operands >= 256 and limits.operand_nesting >= 2
 
 
@@ -71,13 +80,32 @@ class Skimmer:
 
     def __init__(self, data: bytes, wanted: Collection[int]) -> None:
         self._data = data
-        self._match = _groups(2 if b"/ReversedChars" in data else 1 if b"/ActualText" in data else 0).match
         # A false stop, as in a string, costs only a few slow steps.
-        found = _MCID.finditer(data) if wanted else ()
-        self._stops = [len(data), *reversed([mcid.start() for mcid in found if int(mcid[1] or 0) in wanted])]
+        written = {b"%d" % mcid if mcid else b"" for mcid in wanted}
+        stops = [mcid.start() for mcid in _MCID.finditer(data) if mcid[1] in written] if wanted else []
+        self._last_stop = stops[-1] if stops else -1
+        self._stops = [len(data), *reversed(stops)]
 
-    def end_of_run(self, start: int) -> int:
+    @cached_property
+    def _neutral(self) -> re.Pattern[bytes]:
+        return _neutral(2 if b"/ReversedChars" in self._data else 1 if b"/ActualText" in self._data else 0)
+
+    def has_stop_after(self, position: int) -> bool:
+        return self._last_stop >= position
+
+    def over_neutral(self, start: int) -> int:
+        """Over whole groups that leave the matrix, the spacing and the open marks as they found them.
+
+        They may change the font and the leading.
+        """
+        return self._skim(self._neutral, start)
+
+    def over_inert(self, start: int) -> int:
+        """Over all that draws no Form or image and opens no wanted mark, whatever state it changes."""
+        return self._skim(_inert(), start)
+
+    def _skim(self, pattern: re.Pattern[bytes], start: int) -> int:
         while self._stops[-1] < start:
             self._stops.pop()
-        run = self._match(self._data, start, self._stops[-1] + 1)
+        run = pattern.match(self._data, start, self._stops[-1] + 1)
         return run.end() if run else start

@@ -77,8 +77,8 @@ class Survey:
         self._deepest = 0
         self.page = Drawn(content.page.obj, content.page.ref)
         self.drawings = [self.page]
-        # A token may not cross from one stream to the next, but an operation may.
-        data = b"\n".join([*map(self._load, content.streams()), b""])
+        # An operation may go on in the next stream. PDFium joins them with a space.
+        data = b" ".join([*map(self._load, content.streams()), b""])
         self._cutter = Cutter(data, wanted) if wanted else None
         self._scan(self.page, data, content.resources, IDENTITY, self._cutter, wanted)
 

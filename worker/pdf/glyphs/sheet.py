@@ -1,15 +1,12 @@
 """What PDFium is given for a page: an excerpt where there is one, else the page in the file."""
 
-import re
-
 from pikepdf import Dictionary
 
 from .. import pdfium
+from ..content.excerpt import SETS_FONT
 from ..content.survey import Content, Survey
 from .characters import Characters
 from .drawing import Drawing
-
-_NAME = re.compile(rb"/[^\0\t\n\f\r ()<>\[\]{}/%]*+")
 
 
 class Sheet:
@@ -45,7 +42,9 @@ class Sheet:
             return context.stage.load(self._excerpt, self._fonts)
 
     def _write_fonts(self, excerpt: bytes) -> bytes:
-        fonts = ((name, self._content.resources.find("/Font", name)) for name in set(_NAME.findall(excerpt)))
+        fonts = (
+            (name, self._content.resources.find("/Font", name)) for name in set(SETS_FONT.findall(excerpt))
+        )
         entries = sorted(
             b"%b %b" % (name, font.unparse()) for name, font in fonts if isinstance(font, Dictionary)
         )

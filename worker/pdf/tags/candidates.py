@@ -1,5 +1,7 @@
 """A page's candidates: the headings that its ParentTree slots lead to, by climbing `P`."""
 
+from itertools import islice
+
 from pikepdf import Object
 
 from ..limitation import Limitation
@@ -23,33 +25,37 @@ class Candidates:
     def add(self, owner: Object) -> None:
         """Follow the slots of the page, or of a Form that it draws."""
         owner_ref, known = ref_of(owner), self._headings_over
+        before = len(known)
         for mcid, element in self._parent_tree.slots(owner, self.steps):
-            if type(element) is str:
-                for heading in known[element] if element in known else self._climb(element):
+            if type(element) is str and (
+                headings := known[element] if element in known else self._climb(element)
+            ):
+                for heading in headings:
                     self.claims.setdefault(heading, set()).add((owner_ref, mcid))
+        self.steps.visit(islice(reversed(known), len(known) - before))
 
-    def _climb(self, ref: Ref) -> tuple[Ref, ...]:
-        tree, known = self._tree, self._headings_over
-        trail: dict[Ref, Node] = {}
-        headings: tuple[Ref, ...] = ()
-        while type(node := tree.nodes[ref]) is Node:
-            trail[ref] = node
-            ref = node.P
-            if type(ref) is not str:
-                break
-            if ref in known:
-                headings = known[ref]
-                break
-            if ref in trail:
-                self.faults.append(fault("structure_cycle"))
-                break
-            tree.depth.check(len(trail) + 1)
-        for ref, node in reversed(trail.items()):
-            role = tree.role(node)
-            if role.is_heading:
-                headings = (*headings, ref)
-            elif role.cyclic:
-                self.faults.append(fault("role_cycle"))
-            known[ref] = headings
-        self.steps.visit(trail)
+    def _climb(self, ref: Ref, trail: tuple[Ref, ...] = ()) -> tuple[Ref, ...]:
+        """The headings at and above an element that is not yet known."""
+        known, node = self._headings_over, self._tree.nodes[ref]
+        if type(node) is not Node:
+            return ()
+        parent = node.P
+        if type(parent) is not str:
+            headings: tuple[Ref, ...] = ()
+        elif parent in known:
+            headings = known[parent]
+        elif parent == ref or parent in trail:
+            self.faults.append(fault("structure_cycle"))
+            headings = ()
+        else:
+            self._tree.depth.check(len(trail) + 2)
+            headings = self._climb(parent, (*trail, ref))
+        role = self._tree.role(node)
+        if role.is_heading:
+            headings += (ref,)
+        elif role.cyclic:
+            self.faults.append(fault("role_cycle"))
+        if len(known) > self.steps.quota.limit:
+            raise self.steps.quota.passed()
+        known[ref] = headings
         return headings

@@ -62,9 +62,7 @@ class Nodes(dict[Ref, Any]):
         self._object = qpdf.get_object
 
     def __missing__(self, ref: Ref) -> Any:
-        if not ref[:1].isdigit():
-            return None
-        value = self[ref] = plain(self.object(ref))
+        value = self[ref] = plain(self.object(ref)) if ref[:1].isdigit() else None
         return value
 
     def object(self, ref: Ref) -> Any:
@@ -80,10 +78,10 @@ class Nodes(dict[Ref, Any]):
             return None
         return decode_text(bytes.fromhex(value[2:]) if value[0] == "b" else value[2:].encode("utf-8-sig"))
 
-    def kids(self, element: Node) -> list[Any]:
-        """The entries of `K` in order, with arrays flattened. An entry that is indirect stays a reference."""
+    def kids(self, entries: Any) -> list[Any]:
+        """The entries of a `K` in order, with arrays flattened. An entry that is indirect stays a reference."""
         kids: list[Any] = []
-        pending: list[Any] = [element.K]
+        pending: list[Any] = [entries]
         arrays: set[Ref] = set()
         while pending:
             kid = pending.pop()

@@ -46,12 +46,12 @@ class Steps:
     """The distinct elements and ParentTree nodes visited for one page, or in one walk."""
 
     def __init__(self, quota: Quota) -> None:
-        self._quota = quota
+        self.quota = quota
         self._visited: set[Ref] = set()
 
     def visit(self, refs: Iterable[Ref]) -> None:
         self._visited.update(refs)
-        self._quota.check(len(self._visited))
+        self.quota.check(len(self._visited))
 
 
 class _Open(NamedTuple):
@@ -71,6 +71,7 @@ class Tree:
         self.root = ref_of(root)
         self.nodes[self.root] = Node(K=plain(root).K)
         self._places: dict[Ref, dict[Ref, int]] = {}
+        self._inner_places: dict[Ref, dict[Ref, tuple[int, int]]] = {}
 
     def role(self, node: Node) -> Role:
         try:
@@ -81,40 +82,56 @@ class Tree:
     def steps(self, key: str) -> Steps:
         return Steps(Quota(self.limits, key))
 
-    def place(self, parent: Ref, child: Ref) -> int | None:
-        """Where a parent's `K` lists a child. Indexed once, since one `K` can hold a whole book."""
+    def place(self, parent: Ref, child: Ref) -> tuple[int, int] | None:
+        """Where a parent's `K` lists a child. One `K` can hold a whole book, so each is indexed once."""
+        entries = self.nodes[parent].K
+        entries = entries if type(entries) is list else [entries]
         if parent not in self._places:
-            kids = reversed(list(enumerate(self.nodes.kids(self.nodes[parent]))))
-            self._places[parent] = {kid: place for place, kid in kids if type(kid) is str}
-        return self._places[parent].get(child)
+            self._places[parent] = {kid: at for at, kid in enumerate(entries) if type(kid) is str}
+        if child in self._places[parent]:
+            return self._places[parent][child], 0
+        # Only reading all the entries can show which of them are arrays.
+        if parent not in self._inner_places:
+            self._inner_places[parent] = {
+                kid: (at, within)
+                for at, entry in enumerate(entries)
+                for within, kid in enumerate(self.nodes.kids(entry))
+                if type(kid) is str
+            }
+        return self._inner_places[parent].get(child)
 
     def headings(self) -> Iterator[Ref | Limitation | None]:
         """Every heading element in logical order, unverified, with None at places to pause."""
         steps = Quota(self.limits, "structure_steps_per_walk")
-        nodes, role_of = self.nodes, self.role
+        nodes = self.nodes
         seen = {self.root}
         pending: list[Any] = [nodes[self.root].K]
+        elements = 0
         while pending:
             kid = node = pending.pop()
+            if type(kid) is int:
+                continue
             if type(kid) is str:
                 if kid in seen:
                     continue
                 seen.add(kid)
                 node = nodes[kid]
-            if type(node) is list:
-                pending += reversed(node)
-            elif type(node) is dict:
-                pending += nodes.kids(Node(K=[[node]]))
-            elif type(node) is Node and node.S is not None:
-                steps.charge()
-                if not steps.used % _NODES_PER_PAUSE:
+            if type(node) is Node:
+                elements += node.S is not None
+                if elements > steps.limit:
+                    raise steps.passed()
+                if not elements % _NODES_PER_PAUSE:
                     yield None
-                role = role_of(node)
+                role = self.role(node)
                 if role.is_heading:
                     yield kid if type(kid) is str else fault("parent_tree_mismatch")
                 elif role.cyclic:
                     yield fault("role_cycle")
                 pending.append(node.K)
+            elif type(node) is list:
+                pending += node[::-1]
+            elif type(node) is dict:
+                pending += nodes.kids(node)
 
     def everything(self) -> Iterator[list[Event]]:
         """The whole tree expanded, in batches between which to pause."""
@@ -150,7 +167,7 @@ class Tree:
 
     def _open(self, ref: Ref, node: Node, page: Ref, stand_in: Ref) -> _Open:
         stand_in = stand_in or (ref if node.ActualText is not None else "")
-        return _Open(ref, node, iter(self.nodes.kids(node)), page_of(node, page), stand_in)
+        return _Open(ref, node, iter(self.nodes.kids(node.K)), page_of(node, page), stand_in)
 
     def _content(self, kid: Any, holder: _Open) -> Marked | Limitation | None:
         if type(kid) is int:

@@ -17,7 +17,7 @@ class Element(NamedTuple):
 
     ref: Ref
     level: int
-    position: tuple[int, ...]
+    position: tuple[tuple[int, int], ...]
     """Its place in each ancestor's `K`: the logical order."""
     content: dict[Ref, list[Marked]]
     """By page, with the pages and the content in logical order."""
@@ -50,10 +50,10 @@ def verify_element(tree: Tree, ref: Ref) -> Element:
     return Element(ref, level, position, content, next(filter(None, stated), ""), visited)
 
 
-def _ancestors(tree: Tree, ref: Ref) -> tuple[list[Node], tuple[int, ...]]:
+def _ancestors(tree: Tree, ref: Ref) -> tuple[list[Node], tuple[tuple[int, int], ...]]:
     """From the root down, with the place of each one's child."""
     ancestors: dict[Ref, Node] = {}
-    places: list[int] = []
+    places: list[tuple[int, int]] = []
     while ref != tree.root:
         parent = tree.nodes[ref].P
         if type(parent) is not str or type(tree.nodes[parent]) is not Node:
