@@ -1,7 +1,9 @@
 """Passwords, damage and repair."""
 
+import io
 import re
 
+import pikepdf
 import pytest
 
 import midashi
@@ -121,3 +123,27 @@ def test_an_object_that_is_not_where_the_table_says_is_never_taken_for_no_headin
     with broker.open(data) as document:
         assert document.headings().structure_limited
         assert document.headings(0).structure_limited
+
+
+@pytest.mark.parametrize(
+    "options", [{"linearize": True}, {"object_stream_mode": pikepdf.ObjectStreamMode.generate}, {"qdf": True}]
+)
+def test_every_layout_of_a_file_gives_the_same_outline(broker, read, pdf, options):
+    for title in ("One", "Two"):
+        pdf.page().add("H1", title)
+    with pikepdf.open(io.BytesIO(pdf.save())) as original:
+        original.save(rewritten := io.BytesIO(), **options)
+    with broker.open(rewritten.getvalue()) as document:
+        assert document.headings() == read(pdf)
+
+
+def test_an_incremental_update_replaces_what_it_revises(broker, pdf, page):
+    page.add("H1", "Revised")
+    data = pdf.save()
+    element = re.search(rb"(\d+) 0 obj\n<</Type /StructElem/S /H1.*?endobj\n", data, re.DOTALL)
+    trailer, previous = re.search(rb"trailer\n<<(.*)>>\nstartxref\n(\d+)", data).groups()
+    table = b"xref\n%b 1\n%010d 00000 n \n" % (element[1], len(data))
+    data += element[0].replace(b"/H1", b"/H2")
+    data += b"%btrailer\n<<%b/Prev %b>>\nstartxref\n%d\n%%%%EOF\n" % (table, trailer, previous, len(data))
+    with broker.open(data) as document:
+        assert only(document.headings()).level == 2

@@ -2,6 +2,7 @@
 
 import pytest
 
+import midashi
 from fixtures.pdf import shift
 from fixtures.pdf_syntax import Stream, deflate_repeated, lzw
 from tests.pdf.checks import assert_limited, codes, only, titles
@@ -254,13 +255,31 @@ def test_a_bomb_of_1_gib_is_stopped_while_it_inflates(limited, pdf, pages, bombs
     assert_only_the_second_page_is_lost(limited(worker={"memory_bytes": 150 * MIB}), pdf, "content_limit")
 
 
-def test_forms_that_double_at_every_level_are_stopped(broker, pdf, pages):
+def test_bookmarks_and_pictures_do_not_open_a_bomb_either(limited, pdf, pages, bombs):
+    pages[1]["Contents"] = [pages[1].stream, bombs["Flate"]]
+    pdf.bookmark("Title", [pages[1], "/Fit"])
+    with limited(worker={"memory_bytes": 150 * MIB}).open(pdf.save()) as document:
+        assert [heading.reason for heading in document.headings(source="bookmarks").headings] == [
+            "page_not_read"
+        ]
+        assert_limited(document.sections(source="bookmarks"), "content_limit", truncated=True)
+        with pytest.raises(midashi.TooLargeError):
+            document.render(1)
+
+
+def test_a_bomb_in_the_metadata_costs_only_the_title(limited, pdf, pages, bombs):
+    pdf.catalog["Metadata"] = bombs["Flate"]
+    with limited(worker={"memory_bytes": 150 * MIB}).open(pdf.save()) as document:
+        assert (document.title, len(document.headings().headings)) == (None, 3)
+
+
+def test_forms_that_double_at_every_level_are_stopped(limited, pdf, pages):
     canvas = pages[1]
     for _ in range(40):
         form = canvas.form()
         canvas.write("/X0 Do /X0 Do")
         canvas = form
-    assert_only_the_second_page_is_lost(broker, pdf, "form_limit")
+    assert_only_the_second_page_is_lost(limited(pdf={"form_calls_per_page": 500}), pdf, "form_limit")
 
 
 def test_a_long_flat_k_costs_one_step(limited, pdf):

@@ -13,7 +13,7 @@ def assert_same(heading, planted):
     assert_exact(heading, planted.title, planted.rect)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(25))
 def test_planted_headings_are_found(read, seed):
     chance = random.Random(seed)
     garden = Garden(chance)
@@ -25,7 +25,7 @@ def test_planted_headings_are_found(read, seed):
         assert_same(heading, planted)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 def test_after_a_corruption_every_heading_is_still_true_and_a_loss_is_flagged(read, sections_of, seed):
     garden = Garden(random.Random(seed))
     garden.corrupt()

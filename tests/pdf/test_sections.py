@@ -252,3 +252,13 @@ def test_a_bookmark_in_the_second_column_leaves_the_first_column_alone(sections_
     pdf.bookmark("A", page.at(72, 712))
     pdf.bookmark("B", page.at(320, 612))
     assert summary(sections_of(pdf)) == [(("A",), "one"), (("B",), "two")]
+
+
+def test_a_stream_gives_batches_of_whole_sections(broker, pdf):
+    for number in range(60):
+        pdf.page().add("H1", f"Chapter {number}")
+        pdf.pages[-1].add("P", "one")
+        pdf.page().add("P", "two")
+    with broker.open(pdf.save()) as document:
+        streamed = [entry for batch in document.stream_sections() for entry in summary(batch)]
+    assert streamed == [((f"Chapter {number}",), "one\ntwo") for number in range(60)]

@@ -4,7 +4,7 @@ import pytest
 
 from fixtures.pdf import enclose
 from fixtures.pdf_font import NO_UNICODE
-from fixtures.pdf_syntax import Object
+from fixtures.pdf_syntax import Object, Stream
 from tests.pdf.checks import assert_exact, assert_page_only, only, titles
 
 
@@ -105,6 +105,52 @@ def test_a_composite_font_is_read(read, pdf, page):
     heading = only(read(pdf))
     assert heading.title == "見出し"
     assert heading.rect == pytest.approx(enclose(pdf.font.boxes("見出し", 72, 500, 12)), abs=0.2)
+
+
+def test_vertical_columns_are_read_downwards_and_joined_without_a_space(read, pdf, page):
+    columns = ["".join(f"{code:04x}" for code in pdf.font.encode(text)) for text in ("港の灯", "台")]
+    pdf.fonts["F2"] = pdf.font.composite("/Identity-V")
+    with page.marked(pdf.element("H1")):
+        page.write(f"BT /F2 12 Tf 500 700 Td <{columns[0]}> Tj -18 0 Td <{columns[1]}> Tj ET")
+    assert only(read(pdf)).title == "港の灯台"
+
+
+def test_a_type_3_font_is_read(read, pdf, page):
+    glyph = Stream(b"600 0 50 0 550 700 d1 50 0 500 700 re f")
+    pdf.fonts["F1"] = font = Object(Type="/Font", Subtype="/Type3", FontBBox=[50, 0, 550, 700])
+    font.update(FontMatrix=[0.001, 0, 0, 0.001, 0, 0], FirstChar=65, LastChar=66, Widths=[600, 600])
+    font.update(CharProcs={"A": glyph, "B": glyph}, Encoding={"Differences": [65, "/A", "/B"]})
+    element = page.add("H1", "ABBA")
+    assert_exact(only(read(pdf)), "ABBA", element.rect())
+
+
+def test_a_ligature_gives_all_its_letters_and_one_box(read, pdf, page):
+    element = page.add("H1", "o#ce #x")
+    pdf.font.simple["ToUnicode"].data = pdf.font.simple["ToUnicode"].data.replace(
+        b"<0023>", b"<006600660069>"
+    )
+    assert_exact(only(read(pdf)), "office ffix", element.rect())
+
+
+def test_invisible_text_over_a_scan_is_read(read, pdf, page):
+    page.write("3 Tr")
+    element = page.add("H1", "Recognized")
+    assert_exact(only(read(pdf)), "Recognized", element.rect())
+
+
+def test_a_letter_that_repeats_is_not_taken_for_a_bold_look(read, pdf, page):
+    with page.marked(element := pdf.element("H1")):
+        for place, letter in enumerate("Hall 1100"):
+            page.text(letter, at=(100 + 7.2 * place, 500))
+    assert_exact(only(read(pdf)), "Hall 1100", element.rect())
+
+
+def test_a_raised_or_lowered_character_does_not_start_a_new_line(read, pdf, page):
+    element = page.add("H1", "CO", at=(100, 500))
+    page.extend(element, "2", at=(114.4, 497), size=8)
+    page.extend(element, "e", at=(119.2, 500))
+    page.extend(element, "1", at=(126.4, 505), size=8)
+    assert only(read(pdf)).title == "CO2e1"
 
 
 def test_a_font_that_is_not_embedded_is_read(read, pdf, page):
