@@ -1,6 +1,7 @@
 """One worker process as the broker sees it: something to ask, to watch and to kill."""
 
 import itertools
+import subprocess
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -29,6 +30,9 @@ from .jobs import Job
 from .launch import default_command, launch
 
 Expected = TypeVar("Expected", bound=Reply)
+
+# A process may close its channel just before it ends, and killing it then would hide its exit status.
+_DYING_SECONDS = 0.5
 
 
 class Wait(NamedTuple):
@@ -149,7 +153,9 @@ class Worker:
         except (EOFError, OSError) as error:
             if self.verdict is None:
                 self.left_unread = isinstance(error, OSError)
-                self.verdict = failures.died(self.stop(), self._limits)
+                with suppress(subprocess.TimeoutExpired):
+                    self.child.process.wait(_DYING_SECONDS)
+                self.verdict = self.verdict or failures.died(self.stop(), self._limits)
         assert self.verdict
         raise self.verdict
 

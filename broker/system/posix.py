@@ -29,7 +29,7 @@ class PosixChild:
                 self.lifeline, held_open = os.pipe()
                 ours.callback(os.close, self.lifeline)
                 ours.callback(os.close, held_open)
-                self._process = subprocess.Popen(
+                self.process = subprocess.Popen(
                     command,
                     env=environment,
                     stdin=theirs.fileno(),
@@ -38,7 +38,7 @@ class PosixChild:
                     start_new_session=True,
                 )
             self._resources = ours.pop_all()
-        self.pid = self._process.pid
+        self.pid = self.process.pid
         self._lent: list[int] = []
 
     def lend(self, descriptor: int) -> int:
@@ -68,11 +68,11 @@ class PosixChild:
 
     def reap(self) -> int:
         with self._resources:
-            return self._process.wait()
+            return self.process.wait()
 
     def disown(self) -> None:
         """In a fork of the host: let go of the process without touching it."""
-        self._process.returncode = 0
+        self.process.returncode = 0
         self._resources.close()
 
 

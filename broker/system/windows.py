@@ -29,7 +29,7 @@ class Child:
         with ExitStack() as resources:
             self._job = k.CreateJobObject(None, None)
             resources.callback(k.CloseHandle, self._job)
-            self._process = subprocess.Popen(
+            self.process = subprocess.Popen(
                 command,
                 bufsize=0,
                 env=environment,
@@ -38,11 +38,11 @@ class Child:
                 stderr=subprocess.DEVNULL,
                 creationflags=subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP,
             )
-            assert self._process.stdin and self._process.stdout
-            self._outgoing = resources.enter_context(self._process.stdin)
-            self._incoming = resources.enter_context(self._process.stdout)
+            assert self.process.stdin and self.process.stdout
+            self._outgoing = resources.enter_context(self.process.stdin)
+            self._incoming = resources.enter_context(self.process.stdout)
             self._resources = resources.pop_all()
-        self.pid = self._process.pid
+        self.pid = self.process.pid
         self._handle = 0
         self._watched: int | None = None
         with suppress(OSError):  # `contain` tries again, and reports it
@@ -91,11 +91,11 @@ class Child:
         with suppress(OSError):
             k.TerminateJobObject(self._job, 1)
         with suppress(OSError):
-            self._process.kill()
+            self.process.kill()
 
     def reap(self) -> int:
         with self._resources:
-            return self._process.wait()
+            return self.process.wait()
 
     def disown(self) -> None:
         """Windows has no fork."""

@@ -79,11 +79,11 @@ def without_landlock():
         "os.fork() or os._exit(0)",
         "os.execv('/bin/true', ['true'])",
         "os.kill(os.getppid(), 0)",
-        "os.pidfd_open(os.getppid())",
+        "os.close(ctypes.CDLL(None).syscall(434, os.getppid(), 0))  # pidfd_open",
         "resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))",
         "mmap.mmap(-1, 4096)",
         "mmap.mmap(-1, 4096, mmap.MAP_PRIVATE | 0x100)",
-        "os.memfd_create('hoard')",
+        "os.close(ctypes.CDLL(None).memfd_create(b'hoard', 0))",
         "[os.close(n) for n in range(3, 20) if os.path.realpath(f'/proc/self/fd/{n}').count('pipe:')]",
     ],
 )
