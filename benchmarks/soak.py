@@ -49,8 +49,11 @@ class Soak:
         self.kills = []
 
     def run(self, requests, seed):
+        def share(thread):
+            return Counter(self.request(f"{seed}/{number}") for number in range(thread, requests, THREADS))
+
         with ThreadPoolExecutor(THREADS) as threads:
-            return Counter(threads.map(self.request, (f"{seed}/{number}" for number in range(requests))))
+            return sum(threads.map(share, range(THREADS)), Counter())
 
     def request(self, seed):
         chance = random.Random(seed)
