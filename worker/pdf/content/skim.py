@@ -14,7 +14,8 @@ _S = rb"[ \n\r\t]*+"
 _END = rb"(?=[ \n\r\t/<(\[])"
 _NUMBERS = rb"[-\d. \n\r\t+]{0,250}+(?<![-\d.+])"
 _GAP = rb"[-\d. \n\r]{0,99}+"
-_NAME = rb"/[-\w.+,*#]{1,127}+"
+_NAME_END = rb"(?=[ \n\r\t/<>(\[\]])"
+_NAME = rb"/[-\w.+,*#]{1,127}+" + _NAME_END
 _HEX = rb"<[\dA-Fa-f]{0,9999}+>"
 # A parenthesis after one backslash is escaped, and after none or two it is not. They may nest once.
 _LITERAL = (
@@ -23,8 +24,8 @@ _LITERAL = (
 )
 _STRING = rb"(?:%b|%b)" % (_HEX, _LITERAL)
 _ARRAY = rb"\[%b(?:%b%b)*+\]" % (_GAP, _STRING, _GAP)
-_VALUE = rb"(?:[-\d.]{1,20}+|%b|%b|\[[-\w./ ]{0,250}+\])" % (_NAME, _STRING)
-_PROPERTIES = rb"<<(?:%b/\w{1,99}+%b%b){0,9}+%b>>" % (_S, _S, _VALUE, _S)
+_VALUE = rb"(?:[-\d.]{1,20}+|%b|%b|\[%b(?:%b%b){0,9}+\])" % (_NAME, _STRING, _GAP, _NAME, _GAP)
+_PROPERTIES = rb"<<(?:%b/\w{1,99}+%b%b%b){0,9}+%b>>" % (_S, _NAME_END, _S, _VALUE, _S)
 
 _SHOW = rb"%b%bTJ|%b%bTj" % (_ARRAY, _S, _STRING, _S)
 # Skia positions every glyph on its own, so this one line is most of a page from Chromium.
