@@ -72,7 +72,6 @@ def cannot_start(command: Sequence[str], cause: str) -> Error:
 
 
 def describe_status(status: int) -> str:
-    try:
-        return signal.Signals(-status).name
-    except ValueError:
-        return f"exit status {status:#x}" if status > 255 else f"exit status {status}"
+    if status < 0:
+        return next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
+    return f"exit status {status:#x}" if status > 255 else f"exit status {status}"

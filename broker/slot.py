@@ -83,7 +83,7 @@ class Slot:
         """Take the next step only. Each can take a while, after which another job may be more urgent."""
         if self.worker and session.needs_password and self.worker.documents - {session.serial}:
             self._discard_worker()
-        likely_format = session.handle and session.handle.likely_format
+        likely_format = session.handle.likely_format if session.handle else None
         if self.worker is None:
             self.worker = self._supply.take()
         elif likely_format and likely_format not in self.worker.formats:

@@ -43,7 +43,8 @@ class Streaming(Reading):
 
     def discard(self) -> None:
         self.future.cancel()
-        self._parts.clear()
+        with self._lock:
+            self._parts.clear()
 
     def _deliver(self, about: About, last: bool) -> None:
         part = self._collector.take(about)

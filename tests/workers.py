@@ -15,7 +15,10 @@ from fixtures.pdf import Pdf
 
 ROOT = Path(__file__).parents[1]
 REPORT = ROOT / "fixtures" / "report.pdf"
-needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, forks or file kinds")
+needs_posix = pytest.mark.skipif(
+    sys.platform == "win32",
+    reason="needs POSIX signals, forks, named pipes, or files that are sparse or cut while mapped",
+)
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Landlock, seccomp or /proc")
 
 
