@@ -2,8 +2,8 @@
 
     python -m tests.fuzz.damage SECONDS FILE...
 
-Each copy is cut, has bytes overwritten, or has object numbers and MCIDs changed. A copy that crashes or hangs a
-worker is saved in the current folder.
+Each copy is cut, has bytes overwritten, or has object numbers and MCIDs changed. A copy that crashes or
+hangs a worker is saved in the current folder.
 """
 
 import io

@@ -1,6 +1,6 @@
 """Fuzz the walks of a PDF's objects: tags, pages, bookmarks, labels and resources.
 
-    python -m tests.fuzz.structure -max_total_time=600 -rss_limit_mb=1024 -timeout=30 -len_control=0 -max_len=64
+    python -m tests.fuzz.structure -max_total_time=600 -rss_limit_mb=1024 -timeout=30
 
 The input picks a sound document and rewires it. Every request must get a result or a typed error, and the
 pages must give the same headings as the whole document.
@@ -24,9 +24,10 @@ from midashi.worker.input import Input
 from tests.pdf.planting import Garden
 
 LIMITS = midashi.Limits.load()
-KEYS = """S NS P K Pg MCID Stm StmOwn Obj ActualText T Alt Type Nums Kids Limits StructParents ParentTree RoleMap
-RoleMapNS Count Contents Resources XObject Font Properties ExtGState Matrix MediaBox CropBox Rotate UserUnit Subtype
-Filter DecodeParms First Next Dest A D Title Names Dests St Metadata""".split()
+_KEYS = """S NS P K Pg MCID Stm StmOwn Obj ActualText T Alt Type Nums Kids Limits StructParents ParentTree
+RoleMap RoleMapNS Count Contents Resources XObject Font Properties ExtGState Matrix MediaBox CropBox Rotate
+UserUnit Subtype Filter DecodeParms First Next Dest A D Title Names Dests St Metadata"""
+KEYS = _KEYS.split()
 JUNK = [
     *(None, True, 0, 1, -1, 2**31, 2**62, 0.5, "", "text", b"\xfe\xff\xd8\x00", b"\xef\xbb\xbf\xff", [], {}),
     *("/H1", "/H", "/MCR", "/OBJR", "/Form", "/Page", "/LZWDecode", "/FlateDecode", "/XYZ", "/r", "/A"),
@@ -89,11 +90,14 @@ def check(data):
     with tempfile.TemporaryFile() as file:
         file.write(pdf.save())
         file.flush()
-        with closing(Input(os.dup(file.fileno()))) as source, suppress(midashi.Error):
-            with closing(PdfReader(source, None, False, LIMITS)) as reader:
-                exercise(reader)
+        with (
+            closing(Input(os.dup(file.fileno()))) as source,
+            suppress(midashi.Error),
+            closing(PdfReader(source, None, False, LIMITS)) as reader,
+        ):
+            exercise(reader)
 
 
 if __name__ == "__main__":
-    atheris.Setup(sys.argv, check)
+    atheris.Setup([*sys.argv, "-len_control=0", "-max_len=64"], check)
     atheris.Fuzz()

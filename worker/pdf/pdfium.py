@@ -6,9 +6,10 @@ through typed pointers, and lets a handle be a dictionary key.
 
 import ctypes
 import mmap
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Collection
 from ctypes import c_char_p, c_double, c_float, c_int, c_uint, c_ulong, c_void_p
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import pypdfium2_raw as raw
 
@@ -25,6 +26,13 @@ RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_REND
 
 def _bind(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
     return ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result, *arguments))
+
+
+def _bind_unchecked(name: str, result: Any) -> Callable[[c_void_p, int], Any]:
+    """For what is asked of every character. Converting the arguments would be half of the time."""
+    call: Any = _bind(name, result)
+    call.argtypes = None
+    return cast(Callable[[c_void_p, int], Any], call)
 
 
 _P = c_void_p
@@ -46,8 +54,11 @@ destroy_object = _bind("FPDFPageObj_Destroy", None, _P)
 object_type = _bind("FPDFPageObj_GetType", c_int, _P)
 object_matrix = _bind("FPDFPageObj_GetMatrix", c_int, _P, _P)
 set_object_matrix = _bind("FPDFPageObj_SetMatrix", c_int, _P, _P)
-object_bounds = _bind("FPDFPageObj_GetBounds", c_int, _P, _P, _P, _P, _P)
+_object_bounds = _bind("FPDFPageObj_GetBounds", c_int, _P, _P, _P, _P, _P)
 set_object_active = _bind("FPDFPageObj_SetIsActive", c_int, _P, c_int)
+text_size = _bind("FPDFTextObj_GetFontSize", c_int, _P, _P)
+text_font = _bind("FPDFTextObj_GetFont", _P, _P)
+font_name = _bind("FPDFFont_GetBaseFontName", ctypes.c_size_t, _P, _P, ctypes.c_size_t)
 set_stroke_width = _bind("FPDFPageObj_SetStrokeWidth", c_int, _P, c_float)
 set_text_mode = _bind("FPDFTextObj_SetTextRenderMode", c_int, _P, c_int)
 
@@ -62,9 +73,11 @@ remove_mark_entry = _bind("FPDFPageObjMark_RemoveParam", c_int, _P, _P, c_char_p
 load_text = _bind("FPDFText_LoadPage", _P, _P)
 close_text = _bind("FPDFText_ClosePage", None, _P)
 count_characters = _bind("FPDFText_CountChars", c_int, _P)
-character_code = _bind("FPDFText_GetUnicode", c_uint, _P, c_int)
-character_object = _bind("FPDFText_GetTextObject", _P, _P, c_int)
-character_unmapped = _bind("FPDFText_HasUnicodeMapError", c_int, _P, c_int)
+page_string = _bind("FPDFText_GetText", c_int, _P, c_int, c_int, _P)
+string_index = _bind("FPDFText_GetTextIndexFromCharIndex", c_int, _P, c_int)
+character_code = _bind_unchecked("FPDFText_GetUnicode", c_uint)
+character_object = _bind_unchecked("FPDFText_GetTextObject", _P)
+character_unmapped = _bind_unchecked("FPDFText_HasUnicodeMapError", c_int)
 character_generated = _bind("FPDFText_IsGenerated", c_int, _P, c_int)
 character_box = _bind("FPDFText_GetCharBox", c_int, _P, c_int, _P, _P, _P, _P)
 character_cell = _bind("FPDFText_GetLooseCharBox", c_int, _P, c_int, _P)
@@ -103,7 +116,14 @@ def rect_array(number: Any, count: int) -> tuple[Any, range, range, range, range
     )
 
 
-def floats(call: Callable[..., Any], count: int, *arguments: int) -> list[float]:
+def bounds(objects: Collection[Handle]) -> list[float]:
+    """Left, bottom, right and top of each object, one after the other."""
+    sides, *addresses = rect_array(c_float, len(objects))
+    deque(map(_object_bounds, objects, *addresses), maxlen=0)
+    return list(sides[:])
+
+
+def floats(call: Callable[..., Any], count: int, *arguments: object) -> list[float]:
     """What a call writes into the structure of floats that is its last argument."""
     written = (c_float * count)()
     call(*arguments, written)

@@ -24,10 +24,8 @@ _LINE_SHIFT = 0.7
 
 
 class Characters:
-    """`text` has one code point for each index. PDFium's own page string drifts from the indexes."""
-
     def __init__(self, page: pdfium.Page, limits: PdfLimits) -> None:
-        self._handle: Handle = pdfium.load_text(page.handle)
+        self._handle = ctypes.c_void_p(pdfium.load_text(page.handle))
         if not self._handle:
             raise pdfium.unreadable()
         self._count: int = pdfium.count_characters(self._handle)
@@ -43,6 +41,19 @@ class Characters:
         pdfium.close_text(self._handle)
 
     def text(self) -> str:
+        """One code point for each index."""
+        return self._page_string() or self._one_by_one()
+
+    def _page_string(self) -> str | None:
+        """None where PDFium's string drifts from the indexes, after a character that it drops or splits."""
+        if pdfium.string_index(self._handle, self._count - 1) != self._count - 1:
+            return None
+        units = ctypes.create_string_buffer(4 * (self._count + 1))
+        length = pdfium.page_string(self._handle, 0, self._count, units) - 1
+        text = units.raw[: 2 * length].decode("utf-16-le", "surrogatepass")
+        return text if length == len(text) == self._count and "\ufffe" not in text else None
+
+    def _one_by_one(self) -> str:
         codes = list(map(pdfium.character_code, repeat(self._handle), range(self._count)))
         if max(codes, default=0) > sys.maxunicode:
             codes = [code if code <= sys.maxunicode else 0 for code in codes]
@@ -53,7 +64,7 @@ class Characters:
         return list(map(pdfium.character_object, repeat(self._handle), range(self._count)))
 
     def unmapped(self) -> Iterator[int]:
-        """The glyphs that have no Unicode. PDFium gives their codes instead, which would be a guess."""
+        """The glyphs that have no Unicode."""
         indexes = range(self._count)
         return compress(indexes, map(pdfium.character_unmapped, repeat(self._handle), indexes))
 

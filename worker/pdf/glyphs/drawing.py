@@ -1,18 +1,18 @@
 """PDFium's objects on one page, each labelled with the marked content that it belongs to."""
 
-import ctypes
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Set
 from itertools import repeat
 
 from ....protocol.codes import Reason
 from ....protocol.limits import PdfLimits
 from .. import pdfium
-from ..content.scanner import IDENTITY, Drawn, multiply
+from ..content.scanner import IDENTITY, Drawn
 from ..content.survey import Survey
 from ..limitation import Quota
 from ..objects import Key, Ref
 from ..pdfium import Handle
+from .characters import Characters
 from .marks import Label, Marks
 from .pairing import children, pair
 
@@ -20,16 +20,17 @@ from .pairing import children, pair
 class Drawing:
     def __init__(self, page: pdfium.Page, survey: Survey, limits: PdfLimits) -> None:
         self.page = page
-        self.marks = Marks(page)
+        self._marks = Marks(page)
         self.texts: dict[Handle, Label] = {}
         """In the order of painting."""
         self.pictured: set[Key] = set()
         """The marked content that draws something other than text."""
         self.inkless: set[Handle] = set()
         self._survey = survey
+        self._limits = limits
         self._objects = Quota(limits, "objects_per_page")
         self._depth = Quota(limits, "object_depth")
-        self._holders: list[tuple[Handle | None, list[Handle]]] = []
+        self._parents: dict[Handle, Handle | None] = {}
         self._forms: set[Handle] = set()
         self._paired: set[Ref] = set()
         self._drawings = Counter(drawn.ref for drawn in survey.drawings)
@@ -51,20 +52,17 @@ class Drawing:
         return None if owner in self._paired else "form_ambiguous"
 
     def keep_only(self, keys: Set[Key]) -> None:
-        """Take everything else off the page, so that a whole page and its excerpt are alike."""
         self.texts = {obj: label for obj, label in self.texts.items() if not keys.isdisjoint(label.keys)}
-        for form, objects in self._holders:
-            for obj in objects:
-                if obj not in self.texts and obj not in self._forms:
-                    self.page.remove(obj, form)
+        for obj, form in self._parents.items():
+            if obj not in self.texts and obj not in self._forms:
+                self.page.remove(obj, form)
 
     def reveal_spaces(self) -> None:
         """PDFium drops a text object that has no width, as a lone space has, and then guesses at spaces.
 
         An outline gives the object a width, and leaves the glyphs' own boxes as they are.
         """
-        sides, *addresses = pdfium.rect_array(ctypes.c_float, len(self.texts))
-        deque(map(pdfium.object_bounds, self.texts, *addresses), maxlen=0)
+        sides = pdfium.bounds(self.texts)
         self.inkless = {
             obj
             for obj, left, right in zip(self.texts, sides[::4], sides[2::4], strict=True)
@@ -77,20 +75,20 @@ class Drawing:
             pdfium.object_matrix(obj, matrix)
             pdfium.set_object_matrix(obj, matrix)  # makes PDFium measure it again
 
-    def quarter_turns(self, obj: Handle | None) -> int:
-        """How far to turn the page clockwise so that an object reads from left to right."""
-        matrix = IDENTITY
+    def characters(self) -> Characters:
+        with self._marks.actual_text_hidden():
+            return Characters(self.page, self._limits)
+
+    def with_forms_around(self, obj: Handle | None) -> Iterator[Handle]:
         while obj:
-            matrix = multiply(matrix, tuple(pdfium.floats(pdfium.object_matrix, 6, obj)))
-            obj = next((form for form, objects in self._holders if form and obj in objects), None)
-        across, up = matrix[:2]
-        return (1 if up > 0 else 3) if abs(up) > abs(across) else (2 if across < 0 else 0)
+            yield obj
+            obj = self._parents.get(obj)
 
     def _read(
         self, form: Handle | None, objects: list[Handle], drawn: Drawn | None, outer: Label, depth: int
     ) -> None:
         self._objects.charge(len(objects))
-        self._holders.append((form, objects))
+        self._parents |= dict.fromkeys(objects, form)
         kinds = list(map(pdfium.object_type, objects))
         forms = [obj for obj, kind in zip(objects, kinds, strict=True) if kind == pdfium.FORM_OBJECT]
         pairs = pair(forms, drawn.forms) if forms and drawn and self._pairs_forms else {}
@@ -114,7 +112,7 @@ class Drawing:
                 continue
             innermost = pdfium.object_mark(obj, depth - 1)
             if innermost not in known:
-                known[innermost] = self.marks.label(obj, owner, outer)
+                known[innermost] = self._marks.label(obj, owner, outer)
             yield known[innermost]
 
     def _first_drawing(self, drawn: Drawn | None) -> Drawn | None:

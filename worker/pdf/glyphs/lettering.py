@@ -35,7 +35,8 @@ class Lettering:
     def __init__(self, drawing: Drawing, characters: Characters) -> None:
         self._characters = characters
         self._objects = characters.objects()
-        self._text = spell(characters, self._objects, drawing.inkless)
+        self._unmapped = set(characters.unmapped())
+        self._text = spell(characters, self._objects, self._unmapped, drawing.inkless)
         self.runs = list(self._find_runs(map(drawing.texts.get, self._objects)))  # type: ignore[arg-type]
         self._runs_by_key: dict[Key, list[Run]] = {}
         for run in self.runs:
@@ -99,4 +100,8 @@ class Lettering:
         return " " if self._characters.gap(last, first) > (CJK_WORD_GAP if beside_cjk else _WORD_GAP) else ""
 
     def _lacks_unicode(self, run: Run) -> bool:
-        return not run.label.stand_in and UNKNOWN in readable(self._text[run.start : run.end])
+        if run.label.stand_in:
+            return False
+        return UNKNOWN in readable(self._text[run.start : run.end]) or not self._unmapped.isdisjoint(
+            range(run.start, run.end)
+        )

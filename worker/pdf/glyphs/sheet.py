@@ -5,13 +5,12 @@ from pikepdf import Dictionary
 from .. import pdfium
 from ..content.excerpt import SETS_FONT
 from ..content.survey import Content, Survey
-from .characters import Characters
 from .drawing import Drawing
 
 
 class Sheet:
     def __init__(self, content: Content, survey: Survey, excerpt: bytes | None = None) -> None:
-        self.limits = content.context.limits
+        self._limits = content.context.limits
         self._content = content
         self._survey = survey
         self._excerpt = None if excerpt is None or self._sets_fonts_with_gs() else excerpt
@@ -19,11 +18,11 @@ class Sheet:
 
     def draw(self) -> Drawing:
         if staged := self._stage():
-            return Drawing(staged, self._survey, self.limits)
-        drawing = Drawing(self._load_original(), self._survey, self.limits)
+            return Drawing(staged, self._survey, self._limits)
+        drawing = Drawing(self._load_original(), self._survey, self._limits)
         # The headings are read without the rest, but the quota is on all of the page's characters.
         if self._survey.may_pass_character_quota:
-            with Characters(drawing.page, self.limits):
+            with drawing.characters():
                 pass
         return drawing
 

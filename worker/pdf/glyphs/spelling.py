@@ -6,6 +6,7 @@ from functools import cache
 from itertools import groupby
 
 from ....protocol.text import UNSPACED
+from .. import pdfium
 from ..pdfium import Handle
 from .characters import NOTHING, UNKNOWN, Characters
 
@@ -22,18 +23,34 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return space_beside_cjk, re.compile("[\u0590-\u08ff]{2,}")
 
 
-def spell(characters: Characters, objects: list[Handle | None], inkless: Set[Handle]) -> str:
+def spell(
+    characters: Characters, objects: list[Handle | None], unmapped: Set[int], inkless: Set[Handle]
+) -> str:
     text = characters.text()
-    corrections = {at: " " if objects[at] in inkless else UNKNOWN for at in characters.unmapped()}
+    corrections = {at: _unmapped(text[at], objects[at], inkless) for at in unmapped}
     if not text.isascii() and max(text) >= "\u0590":
         space_beside_cjk, right_to_left = _patterns()
         for space in space_beside_cjk.finditer(text):
-            at = space.start()
-            if characters.is_generated(at) and characters.gap(at - 1, at + 1) < CJK_WORD_GAP:
-                corrections[at] = NOTHING
+            if characters.is_generated(space.start()):
+                corrections[space.start()] = _cjk_gap(characters, space.start())
         for word in right_to_left.finditer(text):
             corrections |= _turn_ligatures(characters, text, range(*word.span()))
     return "".join(map(corrections.get, range(len(text)), text)) if corrections else text  # type: ignore[arg-type]
+
+
+def _unmapped(code: str, obj: Handle | None, inkless: Set[Handle]) -> str:
+    """PDFium gives a glyph's code where it has no Unicode. In most fonts that would be a guess."""
+    if obj in inkless:
+        return " "
+    # Only Type 3 fonts have no name. PDFium does not read their glyphs' names, which are ASCII's by custom.
+    return code if " " <= code <= "~" and pdfium.font_name(pdfium.text_font(obj), None, 0) <= 1 else UNKNOWN
+
+
+def _cjk_gap(characters: Characters, at: int) -> str:
+    """What a space that PDFium has put in stands for. It also puts one between two columns."""
+    if characters.changes_line(at - 1, at + 1):
+        return "\n"
+    return NOTHING if characters.gap(at - 1, at + 1) < CJK_WORD_GAP else " "
 
 
 def _turn_ligatures(characters: Characters, text: str, word: range) -> dict[int, str]:

@@ -7,7 +7,6 @@ from ....protocol.results import Notice, join_fragments
 from ....protocol.text import join_lines
 from ...reader import Item, Text
 from ..content.survey import Content
-from ..glyphs.characters import Characters
 from ..glyphs.lettering import Lettering, Piece, Run
 from ..glyphs.sheet import Sheet
 from ..limitation import Limitation
@@ -119,9 +118,7 @@ class TaggedSections:
         in_forms = any(piece.key[0] != page.ref for stretch in stretches for piece in stretch.pieces)
         drawing = Sheet(content, content.survey(exact=in_forms)).draw()
         drawing.reveal_spaces()
-        with drawing.marks.actual_text_hidden():
-            characters = Characters(drawing.page, self._context.limits)
-        with characters:
+        with drawing.characters() as characters:
             lettering = Lettering(drawing, characters)
             left: dict[int, Run] = {run.start: run for run in lettering.runs if not run.label.artifact}
             for stretch in sorted(stretches, key=lambda stretch: not stretch.hidden):

@@ -79,7 +79,7 @@ class Nodes(dict[Ref, Any]):
         return decode_text(bytes.fromhex(value[2:]) if value[0] == "b" else value[2:].encode("utf-8-sig"))
 
     def kids(self, entries: Any) -> list[Any]:
-        """The entries of a `K` in order, with arrays flattened. An entry that is indirect stays a reference."""
+        """The entries of a `K` in order, with arrays flattened. An indirect entry stays a reference."""
         kids: list[Any] = []
         pending: list[Any] = [entries]
         arrays: set[Ref] = set()

@@ -1,0 +1,83 @@
+"""Showing PDFium one heading at a time.
+
+What PDFium makes of a glyph depends on the page around it: it drops glyphs that repeat others, such as a
+shadow's, and guesses how lines run. Alone, a heading reads the same on a whole page and on an excerpt.
+"""
+
+from collections.abc import Iterator, Set
+from contextlib import contextmanager
+from math import ceil, hypot
+
+from .. import pdfium
+from ..content.scanner import IDENTITY, multiply
+from ..objects import Key
+from ..pdfium import Handle
+from .drawing import Drawing
+
+# Shrunk to a point far away, a text object is like no other.
+_HIDDEN = pdfium.float_structure(0, 0, 0, 0, 1e9, 1e9)
+# As a multiple of the font's size and of its own width: taller than any one glyph.
+_COLUMN = 1.5
+
+
+class Spotlight:
+    def __init__(self, drawing: Drawing, keys: Set[Key]) -> None:
+        """Takes all but this marked content off the page."""
+        drawing.keep_only(keys)
+        self._drawing = drawing
+        self._shown = set(drawing.texts)
+        self._matrices: dict[Handle, object] = {}
+        self._objects: dict[Key, list[Handle]] = {}
+        for obj, label in drawing.texts.items():
+            for key in label.keys:
+                self._objects.setdefault(key, []).append(obj)
+
+    @contextmanager
+    def on(self, keys: list[Key]) -> Iterator[None]:
+        """PDFium sorts each line from left to right as displayed, so the page is turned to the text.
+
+        It guesses from how a page is filled whether lines run across or down. For a tiny page it says across.
+        """
+        objects = [obj for key in keys for obj in self._objects.get(key, ())]
+        self._show(set(objects))
+        page = self._drawing.page.handle
+        turns, (left, top, right, bottom) = (
+            pdfium.page_rotation(page),
+            pdfium.floats(pdfium.page_box, 4, page),
+        )
+        pdfium.set_page_rotation(page, self._quarter_turns(objects[0]) if objects else 0)
+        pdfium.set_crop_box(page, ceil(left), ceil(bottom), ceil(left) + 1, ceil(bottom) + 1)
+        try:
+            yield
+        finally:
+            pdfium.set_crop_box(page, left, bottom, right, top)
+            pdfium.set_page_rotation(page, turns)
+
+    def _show(self, wanted: set[Handle]) -> None:
+        for obj in self._shown - wanted:
+            matrix = self._matrices[obj] = type(_HIDDEN)()
+            pdfium.object_matrix(obj, matrix)
+            pdfium.set_object_matrix(obj, _HIDDEN)
+            pdfium.set_object_active(obj, False)
+        for obj in wanted - self._shown:
+            pdfium.set_object_matrix(obj, self._matrices[obj])
+            pdfium.set_object_active(obj, True)
+        self._shown = wanted
+
+    def _quarter_turns(self, text: Handle) -> int:
+        """How far to turn the page clockwise so that an object reads from left to right."""
+        matrix = IDENTITY
+        for obj in self._drawing.with_forms_around(text):
+            matrix = multiply(matrix, tuple(pdfium.floats(pdfium.object_matrix, 6, obj)))
+        across, up = (-matrix[2], -matrix[3]) if _is_column(text) else matrix[:2]
+        return (1 if up > 0 else 3) if abs(up) > abs(across) else (2 if across < 0 else 0)
+
+
+def _is_column(text: Handle) -> bool:
+    """PDFium does not say which fonts write downwards."""
+    left, bottom, right, top = pdfium.bounds([text])
+    if top - bottom < _COLUMN * (right - left):
+        return False
+    a, b, c, d, _, _ = pdfium.floats(pdfium.object_matrix, 6, text)
+    (size,) = pdfium.floats(pdfium.text_size, 1, text)
+    return abs(a) > abs(b) and top - bottom > _COLUMN * abs(size) * hypot(c, d)
