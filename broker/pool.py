@@ -44,7 +44,8 @@ class Pool:
             raise ValueError("The broker is closed.")
         job.future.on_done(lambda future: self._release_if_failed(session, future))
         self._enlist(session, job)
-        BrokerThread(lambda: self._load(file, session, job), "open").start()
+        if not job.ended_at:
+            BrokerThread(lambda: self._load(file, session, job), "open").start()
 
     def submit(self, session: Session, job: Job) -> None:
         if session.closed or self.closed:
