@@ -4,9 +4,9 @@ import sys
 from argparse import Namespace
 from collections.abc import Generator
 from contextlib import closing
+from functools import partial
 
 from ... import Broker
-from ...protocol.errors import PasswordRequiredError
 from ...protocol.results import Result
 from . import formats
 from .console import Status, say
@@ -44,12 +44,12 @@ class Batch:
             progress=self._progress.reach,
         )
 
+    def _read_again(self, file: str, password: str) -> Answer:
+        return dict(self._read([file], password))[file]
+
     def _finish(self, file: str, answer: Answer) -> Status:
         with self._progress.hidden():
-            if isinstance(answer, PasswordRequiredError):
-                answer = self._passwords.unlock(
-                    file, lambda password: dict(self._read([file], password))[file]
-                )
+            answer = self._passwords.follow_up(file, answer, partial(self._read_again, file))
             answer = self._files.failures.get(file, answer)
             self._progress.finish()
             sys.stdout.write("".join(f"{line}\n" for line in self._format(file, answer)))

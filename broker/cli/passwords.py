@@ -19,7 +19,13 @@ class Passwords:
         self.given = from_environment if password_file is None else _first_line(password_file)
         self._last_accepted: str | None = None
 
-    def unlock(self, file: str, attempt: Callable[[str], T | Error]) -> T | Error:
+    def follow_up(self, file: str, first: T | Error, attempt: Callable[[str], T | Error]) -> T | Error:
+        """The file's final answer, after the first was got with the given password."""
+        if isinstance(first, WrongPasswordError) and self.given and self.given != self.given.strip():
+            return WrongPasswordError(f"{first} It starts or ends with white space, which counts.")
+        return self._unlock(file, attempt) if isinstance(first, PasswordRequiredError) else first
+
+    def _unlock(self, file: str, attempt: Callable[[str], T | Error]) -> T | Error:
         """Try passwords on a file that asked for one: the last that worked, then what the user types."""
         result: T | Error = PasswordRequiredError(
             "The file is encrypted. Set MIDASHI_PASSWORD, use --password-file, or type it on a terminal."

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from PIL import Image, ImageDraw, ImageFont
 
 from ... import Broker, Document
-from ...protocol.errors import Error, PasswordRequiredError
+from ...protocol.errors import Error
 from ...protocol.picture import Picture
 from ...protocol.results import Heading
 from ...protocol.values import Rect
@@ -38,8 +38,7 @@ def _open(broker: Broker, options: Namespace) -> Document | Error:
             return error
 
     passwords = Passwords(options.password_file)
-    opened = attempt(passwords.given)
-    return passwords.unlock(options.file, attempt) if isinstance(opened, PasswordRequiredError) else opened
+    return passwords.follow_up(options.file, attempt(passwords.given), attempt)
 
 
 def _pages(document: Document, options: Namespace) -> list[int]:

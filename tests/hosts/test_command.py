@@ -166,3 +166,7 @@ def test_a_wrong_password_is_named_and_not_shown(run, locked):
     done = run("headings", "--json", locked, MIDASHI_PASSWORD="hunter2")
     assert records(done)[0]["error"]["code"] == "wrong_password"
     assert "hunter2" not in done.stdout + done.stderr
+
+
+def test_a_stray_space_after_a_password_is_pointed_out(run, locked):
+    assert "ends with white space" in run("headings", locked, MIDASHI_PASSWORD="合言葉 1 ").stderr
