@@ -201,3 +201,12 @@ def test_a_label_tree_past_its_quota_costs_only_the_labels(limited):
     with limited(pdf={"structure_depth": 5}).open(pdf.save()) as document:
         outline = document.headings()
     assert (only(outline).page_label, codes(outline)) == (None, ["page_labels_broken"])
+
+
+def test_a_warning_that_quotes_bytes_outside_utf_8_costs_nothing(broker):
+    pdf = book(1)
+    twice_in_shift_jis = Raw("<</#8c#a9 1/#8c#a9 2>>")
+    pdf.trailer["Junk"] = pdf.pages[0].slots[0]["Junk"] = twice_in_shift_jis
+    with broker.open(pdf.save()) as document:
+        outline = document.headings()
+    assert (len(outline.headings), outline.complete) == (1, True)

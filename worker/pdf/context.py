@@ -37,25 +37,21 @@ class Context:
         # Object streams hold a whole structure tree, so they may be far larger than content.
         stop_filters_at(limits.worker.memory_bytes // 8)
         with ExitStack() as opened:
-            self._close_pdfium = opened.enter_context(ExitStack())
-            self._open(password, opened)
-            self._opened = opened.pop_all()
-
-    def _open(self, password: str | None, opened: ExitStack) -> None:
-        for attempt in _spellings(password):
-            self.diagnostics = Diagnostics(self.limits)
-            opened.callback(self.diagnostics.close)
+            pdfium = opened.enter_context(ExitStack())
             try:
-                self.qpdf = opened.enter_context(self._parse(attempt))
-                self._prepare(attempt)
-            except pikepdf.PasswordError:
-                self.diagnostics.close()
+                self.qpdf, spelling = self._unlock(password)
+                opened.enter_context(self.qpdf)
+                self._prepare(spelling, pdfium)
             except Limitation as limitation:
                 raise limitation.error() from None
             except (*QPDF_ERRORS, ValueError):
-                raise self._refusal() from None
-            else:
-                return
+                raise self._damaged() from None
+            self._opened = opened.pop_all()
+
+    def _unlock(self, password: str | None) -> tuple[pikepdf.Pdf, bytes]:
+        for spelling in _spellings(password):
+            with suppress(pikepdf.PasswordError):
+                return self._parse(spelling), spelling
         if password:
             raise WrongPasswordError("The password does not open this PDF. Check it and try again.")
         raise PasswordRequiredError("The PDF is encrypted. Give its password.")
@@ -66,21 +62,22 @@ class Context:
                 handle,
                 password=password,
                 attempt_recovery=self._repair,
-                suppress_warnings=False,
                 # That would walk and repair the page tree, which renumbers pages.
                 inherit_page_attributes=False,
                 access_mode=pikepdf.AccessMode.mmap_only,
             )
 
-    def _prepare(self, password: bytes) -> None:
+    def _prepare(self, password: bytes, pdfium: ExitStack) -> None:
+        self.diagnostics = Diagnostics(self.qpdf, self.limits)
+        self.diagnostics.check()
         self._charge_table()
         self.catalog = self.qpdf.Root
         self.streams = Streams(self.limits, self.diagnostics)
         self.pages = PageTree(dictionary(self.catalog, "/Pages"), self.limits)
         self.original = Original(self._input, password, self.limits)
         self.stage = Stage(self.qpdf)
-        self._close_pdfium.callback(self.original.close)
-        self._close_pdfium.callback(self.stage.close)
+        pdfium.callback(self.original.close)
+        pdfium.callback(self.stage.close)
         self.diagnostics.check()
         if self.diagnostics.recovered:
             self._confirm_repair()
@@ -100,11 +97,7 @@ class Context:
             "The PDF is damaged, and after repair qpdf and PDFium disagree on its pages. Get a new copy."
         )
 
-    def _refusal(self) -> Exception:
-        try:
-            self.diagnostics.check()
-        except Limitation as limitation:
-            return limitation.error()
+    def _damaged(self) -> DamagedError:
         whole = b"%%EOF" in self._input.data[-1024:]
         cause = "The PDF is damaged" if whole else "The PDF is cut short, as by a download that stopped"
         if self._repair:

@@ -1,65 +1,49 @@
-"""qpdf's warnings: counted from the first parse on, and neither kept nor shown."""
+"""qpdf's warnings: counted from the first parse on, and neither kept nor shown.
 
-import logging
+They are collected between calls into qpdf. pikepdf can pass each on as it comes, but then fails on one that
+quotes bytes which are not UTF-8, and an exception thrown through qpdf can abort the process.
+"""
+
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import pikepdf
+
 from ...protocol.limits import PdfLimits
 from .limitation import Quota
 
-_LOGGER = logging.getLogger("pikepdf._core")
-
 # qpdf reads an object that it cannot find or parse as null. Only the warning tells that from a true null.
-_OBJECT_LOST = re.compile(
+_OBJECT_LOST = (
     r"expected \d+ \d+ obj|expected n n obj|expected endstream|/Length key|object stream \d+ |error reading"
     r"|too many errors|treating (?:object )?as null|giving up|unexpected EOF|EOF while reading|loop detected"
 )
-_RECOVERED = re.compile(r"Attempting to reconstruct|attempting to recover")
-
-# Past the quota, qpdf may finish the call that it is in. An exception thrown through it can abort the
-# worker, so that is kept for a call that goes on warning.
-_WARNINGS_IN_ONE_CALL = 1_000
+_RECOVERED = r"Attempting to reconstruct|attempting to recover"
 
 
 class Diagnostics:
-    """Listens to qpdf while one document is open."""
-
-    def __init__(self, limits: PdfLimits) -> None:
+    def __init__(self, qpdf: pikepdf.Pdf, limits: PdfLimits) -> None:
+        self._qpdf = qpdf
         self._lines = Quota(limits, "warning_lines")
         self._bytes = Quota(limits, "warning_bytes")
         self.lost_objects = False
         self.recovered = False
-        _LOGGER.addFilter(self._hear)
 
-    @property
-    def count(self) -> int:
+    def check(self) -> int:
+        """Gives the number of warnings so far. Once either quota is passed, it stays passed."""
+        warnings = self._qpdf.get_warnings()
+        self._lines.charge(len(warnings))
+        self._bytes.charge(len("".join(warnings).encode(errors="replace")))
+        for warning in warnings:
+            self.lost_objects |= bool(re.search(_OBJECT_LOST, warning))
+            self.recovered |= bool(re.search(_RECOVERED, warning))
         return self._lines.used
-
-    def check(self) -> None:
-        """Once either quota is passed, it stays passed."""
-        self._lines.charge(0)
-        self._bytes.charge(0)
 
     @contextmanager
     def excusing_losses(self) -> Iterator[None]:
         """For objects that PDFium can still try by itself."""
+        self.check()
         earlier = self.lost_objects
-        try:
-            yield
-        finally:
-            self.lost_objects = earlier
-
-    def close(self) -> None:
-        _LOGGER.removeFilter(self._hear)
-
-    def _hear(self, record: logging.LogRecord) -> bool:
-        """A warning comes in pieces, and ends with a line feed."""
-        piece = record.getMessage()
-        self.lost_objects |= bool(_OBJECT_LOST.search(piece))
-        self.recovered |= bool(_RECOVERED.search(piece))
-        self._bytes.used += len(piece.encode(errors="replace"))
-        self._lines.used += piece.count("\n")
-        if self._lines.used > self._lines.limit + _WARNINGS_IN_ONE_CALL:
-            raise self._lines.passed()
-        return False
+        yield
+        self.check()
+        self.lost_objects = earlier

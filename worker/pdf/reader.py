@@ -88,7 +88,8 @@ class PdfReader:
             if structure:
                 yield from structure.prepare()
                 return Tagged(structure, self._excerpts)
-            yield _UNTAGGED
+            if not self._context.diagnostics.lost_objects:
+                yield _UNTAGGED
         except Limitation as limitation:
             yield limitation.notice()
         return None
@@ -142,5 +143,5 @@ def _tagged_document(tagged: Tagged) -> Iterator[Item]:
     for item in tagged.document():
         verified &= not isinstance(item, Notice)
         yield item
-    if verified and not tagged.reported:
+    if verified and not (tagged.reported or tagged.structure.context.diagnostics.lost_objects):
         yield _NO_HEADINGS

@@ -42,7 +42,7 @@ class Streams:
     def _decode_whole(self, stream: Object) -> bytes:
         if not (length := integer(stream, "/Length")):
             return b""
-        warnings = self._diagnostics.count
+        warnings = self._diagnostics.check()
         try:
             data = stream.read_bytes() if self._cannot_pass(stream, length) else self._read_bounded(stream)
         except QPDF_ERRORS as error:
@@ -50,7 +50,7 @@ class Streams:
             raise self._size.passed() if "memory limit" in str(error) else _undecodable() from None
         self._size.check(len(data))
         # For a stream that is cut short, qpdf gives the first part and a warning.
-        if self._diagnostics.count > warnings:
+        if self._diagnostics.check() > warnings:
             raise _undecodable()
         return data
 
