@@ -1,6 +1,8 @@
 """The `midashi` command. Each subcommand imports only what it needs, since a cold start counts."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +15,7 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     try:
+        _collect_less()
         prepare_streams()
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -28,6 +31,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             say(str(error.filename or "Cannot write the output"), f"{error.strerror}.")
         _drop_output()
     return status
+
+
+def _collect_less() -> None:
+    """Looking for cycles among fresh imports, and again at exit, finds none and slows a cold start."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _run(argv: Sequence[str]) -> int:

@@ -4,13 +4,14 @@ from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout
 
 import pytest
 
-from midashi.broker import launch
+from midashi.broker import cli, launch
 from midashi.broker.cli import commands, main
 
 
 @pytest.fixture
 def run(broker, monkeypatch):
     """Like `spawn`, but in this process and on the tests' broker, which saves starting two interpreters."""
+    monkeypatch.setattr(cli, "_collect_less", lambda: None)
     monkeypatch.setattr(launch, "prestart", lambda: None)
     monkeypatch.setattr(commands, "_start_broker", lambda *_: nullcontext(broker))
     monkeypatch.delenv("MIDASHI_PASSWORD", raising=False)
