@@ -12,27 +12,27 @@ from ....protocol.limits import PdfLimits
 
 _S = rb"[ \n\r\t]*+"
 _END = rb"(?=[ \n\r\t/<(\[])"
-_NUMBERS = rb"[-\d. \n\r\t+]{0,250}+(?<![-\d.+])"
-_GAP = rb"[-\d. \n\r]{0,99}+"
+_NUMBERS = rb"[-0-9. \n\r\t+]{0,250}+(?<![-0-9.+])"
+_GAP = rb"[-0-9. \n\r]{0,99}+"
 _NAME_END = rb"(?=[ \n\r\t/<>(\[\]])"
-_NAME = rb"/[-\w.+,*#]{1,127}+" + _NAME_END
-_HEX = rb"<[\dA-Fa-f]{0,9999}+>"
+_NAME = rb"/[-0-9A-Za-z_.+,*#]{1,127}+" + _NAME_END
+_HEX = rb"<[0-9A-Fa-f]{0,9999}+>"
 # A parenthesis after one backslash is escaped, and after none or two it is not. They may nest once.
 _LITERAL = (
     rb"\([^()]{0,999}+(?:(?:(?<=\\)(?<!\\\\)[()]|(?<!\\)\([^()]{0,99}+(?<!\\)\))[^()]{0,999}+){0,50}+"
     rb"(?:(?<!\\)|(?<=[^\\]\\\\))\)"
 )
 _STRING = rb"(?:%b|%b)" % (_HEX, _LITERAL)
-_ARRAY = rb"\[%b(?:%b%b)*+\]" % (_GAP, _STRING, _GAP)
-_VALUE = rb"(?:[-\d.]{1,20}+|%b|%b|\[%b(?:%b%b){0,9}+\])" % (_NAME, _STRING, _GAP, _NAME, _GAP)
-_PROPERTIES = rb"<<(?:%b/\w{1,99}+%b%b%b){0,9}+%b>>" % (_S, _NAME_END, _S, _VALUE, _S)
+_ARRAY = rb"\[%b(?:%b%b)*+(?:%b%b)*+\]" % (_GAP, _HEX, _GAP, _LITERAL, _GAP)
+_VALUE = rb"(?:[-0-9.]{1,20}+|%b|%b|\[%b(?:%b%b){0,9}+\])" % (_NAME, _STRING, _GAP, _NAME, _GAP)
+_PROPERTIES = rb"<<(?:%b/[A-Za-z]{1,99}+%b%b%b){0,9}+%b>>" % (_S, _NAME_END, _S, _VALUE, _S)
 
 _SHOW = rb"%b%bTJ|%b%bTj" % (_ARRAY, _S, _STRING, _S)
 # Skia positions every glyph on its own, so this one line is most of a page from Chromium.
-_GLYPHS = rb"(?:\n[-\d.]{1,20}+ 0 Td <[\dA-F]{2,4}+> Tj)++"
+_GLYPHS = rb"(?:\n[-0-9.]{1,20}+ 0 Td <[0-9A-F]{2,4}+> Tj)++"
 _STYLE = rb"rg|RG|scn?|SCN?|[gGkKwJjMi]|%b%b(?:gs|cs|CS|ri|scn|SCN)|\[%b\]%bd" % (_NAME, _S, _GAP, _NUMBERS)
 _PATH = rb"re|[WfBb]\*?|[mlcvyhSsFn]"
-_TEXT = rb"T[dmDL*]|%b|%b[ \n\r]++[-\d.]{1,20}+[ \n\r]++Tf" % (_SHOW, _NAME)
+_TEXT = rb"T[dmDL*]|%b|%b[ \n\r]++[-0-9.]{1,20}+[ \n\r]++Tf" % (_SHOW, _NAME)
 _SPACING = rb"T[cwzsr]"
 _BEGIN_MARK = rb"%b%b(?:%b%bBDC|BMC)" % (_NAME, _S, _PROPERTIES, _S)
 

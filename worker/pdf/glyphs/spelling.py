@@ -35,7 +35,7 @@ def spell(
                 corrections[space.start()] = _cjk_gap(characters, space.start())
         for word in right_to_left.finditer(text):
             corrections |= _turn_ligatures(characters, text, range(*word.span()))
-    return "".join(map(corrections.get, range(len(text)), text)) if corrections else text  # type: ignore[arg-type]
+    return "".join(map(corrections.get, range(len(text)), text)) if corrections else text
 
 
 def _unmapped(code: str, obj: Handle | None, inkless: Set[Handle]) -> str:
