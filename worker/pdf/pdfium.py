@@ -6,10 +6,11 @@ through typed pointers, and lets a handle be a dictionary key.
 
 import ctypes
 import mmap
+from array import array
 from collections import deque
 from collections.abc import Callable, Collection
 from ctypes import c_char_p, c_double, c_float, c_int, c_uint, c_ulong, c_void_p
-from typing import Any, Self, cast
+from typing import Any, Literal, Self, cast
 
 import pypdfium2_raw as raw
 
@@ -102,25 +103,25 @@ def float_structure(*values: float) -> ctypes.Array[c_float]:
     return (c_float * len(values))(*values)
 
 
-def rect_array(number: Any, count: int) -> tuple[Any, range, range, range, range]:
+def rect_array(typecode: Literal["f", "d"], count: int) -> tuple["array[float]", range, range, range, range]:
     """Room for so many rectangles, with the addresses of all their first, second, third and fourth sides."""
-    sides = (number * (4 * count))()
-    size = ctypes.sizeof(number)
-    first = range(ctypes.addressof(sides), ctypes.addressof(sides) + 4 * count * size)
-    return (
-        sides,
-        first[:: 4 * size],
-        first[size :: 4 * size],
-        first[2 * size :: 4 * size],
-        first[3 * size :: 4 * size],
-    )
+    sides = array(typecode, [0.0]) * (4 * count)
+    size, start = sides.itemsize, sides.buffer_info()[0]
+    every = range(start, start + 4 * count * size, size)
+    return sides, every[0::4], every[1::4], every[2::4], every[3::4]
 
 
-def bounds(objects: Collection[Handle]) -> list[float]:
+def bounds(objects: Collection[Handle]) -> "array[float]":
     """Left, bottom, right and top of each object, one after the other."""
-    sides, *addresses = rect_array(c_float, len(objects))
+    sides, *addresses = rect_array("f", len(objects))
     deque(map(_object_bounds, objects, *addresses), maxlen=0)
-    return list(sides[:])
+    return sides
+
+
+def buffer(size: int) -> tuple["array[int]", int]:
+    """Room for so many bytes, and its address. A ctypes array would need a new type for each size."""
+    room = array("B", bytes(size))
+    return room, room.buffer_info()[0]
 
 
 def floats(call: Callable[..., Any], count: int, *arguments: object) -> list[float]:

@@ -89,7 +89,9 @@ class _File:
         slot = 2 * self._used
         self._used += 1
         self._fill(
-            slot, b"<</Type/Page/Resources<</Font%b>>/Contents %d 0 R>>" % (fonts, self._numbers[slot + 1])
+            slot,
+            b"<</Type/Page/MediaBox[0 0 1 1]/Resources<</Font%b>>/Contents %d 0 R>>"
+            % (fonts, self._numbers[slot + 1]),
         )
         self._fill(slot + 1, write_stream(content))
         return self.document.load(slot // 2)

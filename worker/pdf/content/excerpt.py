@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from .skim import without_shows
 from .syntax import Operation
 
 _SHOWING = frozenset((b"Tj", b"TJ", b"'", b'"'))
@@ -19,7 +20,7 @@ _NOT_IN_AN_EXCERPT = frozenset((b"Do", b"BI", b"sh"))
 
 SETS_FONT = re.compile(rb"(/[^\0\t\n\f\r ()<>\[\]{}/%]*+)\s++[-+.\d]++\s++Tf")
 # A text object that does not begin by setting a font, or that moves by the leading.
-_RELIES_ON_EARLIER_STATE = re.compile(rb"BT(?:[^(<\[T]++|T(?!f\s)|(?<!\s)T){0,40}+(?!Tf)|T\*")
+_RELIES_ON_EARLIER_STATE = re.compile(rb"BT(?:[^(<\[T]++|T(?!f[\s(<\[])|(?<!\s)T){0,40}+(?!Tf)|T\*")
 
 
 class TextState(NamedTuple):
@@ -42,7 +43,7 @@ class Cutter:
         self.finished = False
         self.text = TextState()
         self._keeping: list[bool] = [False]
-        self._in_text = False
+        self.in_text = False
         self._knows_position = False
         # Other text on the current line: a heading that follows it starts where it ends.
         self._carriers: list[int] = []
@@ -53,8 +54,8 @@ class Cutter:
         return None if self._declined else b"\n".join(self._parts)
 
     @property
-    def needs_each_operation(self) -> bool:
-        return self._in_text or (self._steps_through_kept and self._keeping[-1])
+    def takes_groups(self) -> bool:
+        return not (self._steps_through_kept and self._keeping[-1])
 
     @property
     def is_keeping(self) -> bool:
@@ -67,7 +68,7 @@ class Cutter:
     def decline(self) -> None:
         self._declined = self.finished = True
 
-    def take_run(self, start: int, end: int) -> bool:
+    def take_groups(self, start: int, end: int) -> bool:
         """Accept what skimming passed over, or ask for it one operation at a time."""
         if self._keeping[-1]:
             if _RELIES_ON_EARLIER_STATE.search(self._data, start, end):
@@ -77,6 +78,22 @@ class Cutter:
         if self._data.find(b"BT", start, end) >= 0:
             self.text = _UNKNOWN
             self._knows_position = False
+        return True
+
+    def take_lines(self, start: int, end: int) -> bool:
+        """The same, within a text object."""
+        lines = self._data[start:end]
+        moves = without_shows(lines)
+        if not self._keeping[-1]:
+            self._follow_position(b"Td")
+            self._parts.append(moves)
+        elif self._knows_position and self.text.font is not None:
+            self._show(b"Tj", lines)
+        else:
+            return False
+        for operator in (b"Tm", b"TD"):
+            if operator in moves:
+                self._follow_position(operator)
         return True
 
     def begin_mark(self, operation: Operation, mcid: int | None, properties: bytes | None) -> None:
@@ -113,11 +130,11 @@ class Cutter:
             while self._carriers:
                 self._parts[self._carriers.pop()] = b""
         if operator in (b"BT", b"ET"):
-            self._in_text = self._knows_position = operator == b"BT"
+            self.in_text = self._knows_position = operator == b"BT"
         elif operator == b"Tm":
-            self._knows_position = self._in_text
+            self._knows_position = self.in_text
         elif operator in (b"TL", b"TD"):
-            self.text = self.text._replace(knows_leading=True)
+            self.text = TextState(self.text.font, knows_leading=True)
         elif operator in _NEEDS_LEADING:
             self._knows_position &= self.text.knows_leading
         elif operator in (b"q", b"Q"):  # PDFium saves and restores the text position too

@@ -22,6 +22,7 @@ _OPERATORS = _PAINTING | frozenset(
     b"""q Q cm BDC BMC EMC MP DP BX EX BT ET Tc Tw Tz TL Tf Tr Ts Td TD Tm T* d0 d1 w J j M d ri i gs
     m l c v y h re n W W* CS cs SC SCN sc scn G g RG rg K k""".split()
 )
+_BEGIN_MARK = (b"BDC", b"BMC")
 _ONLY_AN_MCID = re.compile(rb"<<\s*/MCID\s+(\d{1,9})\s*>>")
 
 
@@ -72,9 +73,11 @@ class Scanner:
         position = 0
         while True:
             position = self._skim(skimmer, position) if skimmer else position
-            operation = tokenizer.read(data, position)
+            operation = (skimmer and skimmer.operation(position)) or tokenizer.read(data, position)
             if operation is None:
                 return
+            if skimmer and operation.operator in _BEGIN_MARK and self._cutter and self._cutter.in_text:
+                skimmer.expect_marks_in_text()
             self._apply(operation)
             position = operation.end
 
@@ -85,8 +88,11 @@ class Scanner:
             cutter.finish()
         if cutter is None or cutter.finished:
             return skimmer.over_inert(start)
-        end = start if cutter.needs_each_operation else skimmer.over_neutral(start)
-        return end if end > start and cutter.take_run(start, end) else start
+        if cutter.in_text:
+            end = skimmer.over_lines(start)
+            return end if end > start and cutter.take_lines(start, end) else start
+        end = skimmer.over_neutral(start) if cutter.takes_groups else start
+        return end if end > start and cutter.take_groups(start, end) else start
 
     @cached_property
     def _has_named_marks(self) -> bool:

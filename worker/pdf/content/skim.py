@@ -6,9 +6,10 @@ they stop at goes to the tokenizer, one operation at a time.
 
 import re
 from collections.abc import Collection
-from functools import cache, cached_property
+from functools import cache
 
 from ....protocol.limits import PdfLimits
+from .syntax import Operation
 
 _S = rb"[ \n\r\t]*+"
 _END = rb"(?=[ \n\r\t/<(\[])"
@@ -27,6 +28,7 @@ _ARRAY = rb"\[%b(?:%b%b)*+(?:%b%b)*+\]" % (_GAP, _HEX, _GAP, _LITERAL, _GAP)
 _VALUE = rb"(?:[-0-9.]{1,20}+|%b|%b|\[%b(?:%b%b){0,9}+\])" % (_NAME, _STRING, _GAP, _NAME, _GAP)
 _PROPERTIES = rb"<<(?:%b/[A-Za-z]{1,99}+%b%b%b){0,9}+%b>>" % (_S, _NAME_END, _S, _VALUE, _S)
 
+_OPERATOR = rb"[A-Za-z*'\"]{1,3}+"
 _SHOW = rb"%b%bTJ|%b%bTj" % (_ARRAY, _S, _STRING, _S)
 # Skia positions every glyph on its own, so this one line is most of a page from Chromium.
 _GLYPHS = rb"(?:\n[-0-9.]{1,20}+ 0 Td <[0-9A-F]{2,4}+> Tj)++"
@@ -62,10 +64,28 @@ def _neutral(mark_depth: int) -> re.Pattern[bytes]:
 
 @cache
 def _inert() -> re.Pattern[bytes]:
-    operator = rb"(?!Do|BI|BDC)[A-Za-z*'\"]{1,3}+"
+    operator = rb"(?!Do|BI|BDC)" + _OPERATOR
     named = rb"%b%b(?:%b%bBDC|%b)" % (_NAME, _NUMBERS, _PROPERTIES, _S, operator)
     shown = rb"(?:%b|%b)%b%b" % (_ARRAY, _STRING, _NUMBERS, operator)
     return re.compile(_run(operator, named, shown, shortcut=_GLYPHS + b"|"))
+
+
+@cache
+def _lines() -> re.Pattern[bytes]:
+    return re.compile(rb"(?:%b%bT[dDm]%b)*+" % (_run(_SHOW, _SPACING), _NUMBERS, _END))
+
+
+@cache
+def _operation() -> re.Pattern[bytes]:
+    first = rb"(%b|%b|%b)?" % (_NAME, _ARRAY, _STRING)
+    return re.compile(
+        rb"%b%b(%b)(%b)?%b(?!BI)(%b)%b" % (_S, first, _NUMBERS, _PROPERTIES, _S, _OPERATOR, _END)
+    )
+
+
+def without_shows(lines: bytes) -> bytes:
+    """What `over_lines` has passed, less the text."""
+    return re.sub(_SHOW, b"", lines)
 
 
 _MCID = re.compile(rb"/MCID[ \n\r\t-]*+0*+(\d{0,20})")
@@ -86,10 +106,7 @@ class Skimmer:
         stops = [mcid.start() for mcid in _MCID.finditer(data) if mcid[1] in written] if wanted else []
         self._last_stop = stops[-1] if stops else -1
         self._stops = [len(data), *reversed(stops)]
-
-    @cached_property
-    def _neutral(self) -> re.Pattern[bytes]:
-        return _neutral(2 if b"/ReversedChars" in self._data else 1 if b"/ActualText" in self._data else 0)
+        self._mark_depth = 0
 
     def has_stop_after(self, position: int) -> bool:
         return self._last_stop >= position
@@ -99,7 +116,23 @@ class Skimmer:
 
         They may change the font and the leading.
         """
-        return self._skim(self._neutral, start)
+        return self._skim(_neutral(self._mark_depth), start)
+
+    def expect_marks_in_text(self) -> None:
+        """They are how producers write some scripts, and the pattern that knows them is slower to make."""
+        self._mark_depth = self._mark_depth or (2 if b"/ReversedChars" in self._data else 1)
+
+    def over_lines(self, start: int) -> int:
+        """Within a text object, over text and spacing up to a move, after which that text places nothing."""
+        return self._skim(_lines(), start)
+
+    def operation(self, start: int) -> Operation | None:
+        """The next operation, if it is a plain one. That is quicker than reading its tokens."""
+        if not (found := _operation().match(self._data, start)):
+            return None
+        first, numbers, properties, operator = found.groups()
+        operands = list(filter(None, (first, *numbers.split(), properties)))
+        return Operation(operator, operands, start, found.end())
 
     def over_inert(self, start: int) -> int:
         """Over all that draws no Form or image and opens no wanted mark, whatever state it changes."""

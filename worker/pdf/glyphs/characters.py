@@ -48,9 +48,9 @@ class Characters:
         """None where PDFium's string drifts from the indexes, after a character that it drops or splits."""
         if pdfium.string_index(self._handle, self._count - 1) != self._count - 1:
             return None
-        units = ctypes.create_string_buffer(4 * (self._count + 1))
-        length = pdfium.page_string(self._handle, 0, self._count, units) - 1
-        text = units.raw[: 2 * length].decode("utf-16-le", "surrogatepass")
+        units, address = pdfium.buffer(4 * (self._count + 1))
+        length = pdfium.page_string(self._handle, 0, self._count, address) - 1
+        text = units.tobytes()[: 2 * length].decode("utf-16-le", "surrogatepass")
         return text if length == len(text) == self._count and "\ufffe" not in text else None
 
     def _one_by_one(self) -> str:
@@ -73,11 +73,10 @@ class Characters:
 
     def boxes(self, indexes: Sequence[int]) -> list[float]:
         """Left, bottom, right and top of each tight box, one after the other."""
-        sides, left, bottom, right, top = pdfium.rect_array(ctypes.c_double, len(indexes))
-        if not all(map(pdfium.character_box, repeat(self._handle), indexes, left, right, bottom, top)):
+        sides, left, bottom, right, top = pdfium.rect_array("d", len(indexes))
+        if not all(map(pdfium.character_box, repeat(self._handle.value), indexes, left, right, bottom, top)):
             raise pdfium.unreadable()
-        found: list[float] = sides[:]
-        return found
+        return sides.tolist()
 
     def rect(self, indexes: Sequence[int]) -> Rect | None:
         """The union of the tight boxes, if PDF's numbers can express it."""

@@ -1,6 +1,5 @@
 """PDFium's objects on one page, each labelled with the marked content that it belongs to."""
 
-from collections import Counter
 from collections.abc import Iterator, Set
 from itertools import repeat
 
@@ -33,7 +32,7 @@ class Drawing:
         self._parents: dict[Handle, Handle | None] = {}
         self._forms: set[Handle] = set()
         self._paired: set[Ref] = set()
-        self._drawings = Counter(drawn.ref for drawn in survey.drawings)
+        self._drawings = [drawn.ref for drawn in survey.drawings]
         self._pairs_forms = survey.is_exact and survey.trusted
         count = pdfium.count_page_objects(page.handle)
         self._objects.check(count)
@@ -47,7 +46,7 @@ class Drawing:
             return None
         if not self._pairs_forms:
             return "form_untrusted"
-        if self._drawings[owner] > 1:
+        if self._drawings.count(owner) > 1:
             return "form_drawn_twice"
         return None if owner in self._paired else "form_ambiguous"
 
@@ -76,8 +75,11 @@ class Drawing:
             pdfium.set_object_matrix(obj, matrix)  # makes PDFium measure it again
 
     def characters(self) -> Characters:
-        with self._marks.actual_text_hidden():
+        self._marks.hide_actual_text()
+        try:
             return Characters(self.page, self._limits)
+        finally:
+            self._marks.restore_actual_text()
 
     def with_forms_around(self, obj: Handle | None) -> Iterator[Handle]:
         while obj:

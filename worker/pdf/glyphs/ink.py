@@ -24,7 +24,7 @@ def read_ink(sheet: Sheet, headings: Sequence[Sequence[Piece]]) -> Iterator[Ink]
     drawing.reveal_spaces()
     for pieces in headings:
         keys = [piece.key for piece in pieces]
-        with spotlight.on(keys), drawing.characters() as characters:
+        with spotlight.characters(keys) as characters:
             lettering = Lettering(drawing, characters)
             runs = lettering.select(pieces)
             text, rect = lettering.text(runs), lettering.rect(runs)

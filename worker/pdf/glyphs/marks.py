@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from .. import pdfium
@@ -10,6 +9,11 @@ from ..objects import Key, Ref, decode_text
 from ..pdfium import Handle
 
 _ARTIFACT = "Artifact\0".encode("utf-16-le")
+
+# Where PDFium writes its answers, and their addresses.
+_integer, _length = ctypes.c_int(), ctypes.c_ulong()
+_INTEGER, _LENGTH = ctypes.addressof(_integer), ctypes.addressof(_length)
+_name, _NAME = pdfium.buffer(len(_ARTIFACT))
 
 
 class StandIn(NamedTuple):
@@ -46,17 +50,15 @@ class Marks:
             artifact = artifact or _is_artifact(mark)
         return Label(keys, stand_in, artifact)
 
-    @contextmanager
-    def actual_text_hidden(self) -> Iterator[None]:
+    def hide_actual_text(self) -> None:
         """PDFium would put it in by itself, but with the boxes of other glyphs, and only in some fonts."""
         for mark, (obj, _) in self._actual_texts.items():
             pdfium.remove_mark_entry(obj, mark, b"ActualText")
-        try:
-            yield
-        finally:
-            # A named property list belongs to the document, and the next page may use it.
-            for mark, (obj, written) in self._actual_texts.items():
-                pdfium.set_mark_string(self._page.document, obj, mark, b"ActualText", written, len(written))
+
+    def restore_actual_text(self) -> None:
+        """A named property list belongs to the document, and the next page may use it."""
+        for mark, (obj, written) in self._actual_texts.items():
+            pdfium.set_mark_string(self._page.document, obj, mark, b"ActualText", written, len(written))
 
 
 def mcids(obj: Handle) -> Iterator[int]:
@@ -68,20 +70,17 @@ def _marks(obj: Handle) -> list[Handle]:
 
 
 def _mcid(mark: Handle) -> int | None:
-    value = ctypes.c_int()
-    return value.value if pdfium.mark_integer(mark, b"MCID", ctypes.byref(value)) else None
+    return _integer.value if pdfium.mark_integer(mark, b"MCID", _INTEGER) else None
 
 
 def _actual_text(mark: Handle) -> bytes | None:
-    length = ctypes.c_ulong()
-    if not pdfium.mark_string(mark, b"ActualText", None, 0, ctypes.byref(length)) or not length.value:
+    if not pdfium.mark_string(mark, b"ActualText", None, 0, _LENGTH) or not _length.value:
         return None
-    written = ctypes.create_string_buffer(length.value)
-    pdfium.mark_string(mark, b"ActualText", written, length.value, ctypes.byref(length))
-    return written.raw
+    written, address = pdfium.buffer(_length.value)
+    pdfium.mark_string(mark, b"ActualText", address, len(written), _LENGTH)
+    return written.tobytes()
 
 
 def _is_artifact(mark: Handle) -> bool:
-    name = ctypes.create_string_buffer(len(_ARTIFACT))
-    pdfium.mark_name(mark, name, len(name), ctypes.byref(ctypes.c_ulong()))
-    return name.raw == _ARTIFACT
+    has_name: bool = pdfium.mark_name(mark, _NAME, len(_ARTIFACT), _LENGTH)
+    return has_name and _length.value == len(_ARTIFACT) and _name.tobytes() == _ARTIFACT

@@ -4,14 +4,16 @@ What PDFium makes of a glyph depends on the page around it: it drops glyphs that
 shadow's, and guesses how lines run. Alone, a heading reads the same on a whole page and on an excerpt.
 """
 
-from collections.abc import Iterator, Set
-from contextlib import contextmanager
+from collections.abc import Set
+from functools import reduce
 from math import ceil, hypot
+from typing import NamedTuple
 
 from .. import pdfium
-from ..content.scanner import IDENTITY, multiply
+from ..content.scanner import multiply
 from ..objects import Key
 from ..pdfium import Handle
+from .characters import Characters
 from .drawing import Drawing
 
 # Shrunk to a point far away, a text object is like no other.
@@ -20,11 +22,22 @@ _HIDDEN = pdfium.float_structure(0, 0, 0, 0, 1e9, 1e9)
 _COLUMN = 1.5
 
 
+class _View(NamedTuple):
+    quarter_turns: int
+    box: tuple[float, ...]
+
+    def apply(self, page: Handle) -> None:
+        pdfium.set_page_rotation(page, self.quarter_turns)
+        pdfium.set_crop_box(page, *self.box)
+
+
 class Spotlight:
     def __init__(self, drawing: Drawing, keys: Set[Key]) -> None:
         """Takes all but this marked content off the page."""
         drawing.keep_only(keys)
         self._drawing = drawing
+        left, top, right, bottom = pdfium.floats(pdfium.page_box, 4, drawing.page.handle)
+        self._view = _View(pdfium.page_rotation(drawing.page.handle), (left, bottom, right, top))
         self._shown = set(drawing.texts)
         self._matrices: dict[Handle, object] = {}
         self._objects: dict[Key, list[Handle]] = {}
@@ -32,26 +45,22 @@ class Spotlight:
             for key in label.keys:
                 self._objects.setdefault(key, []).append(obj)
 
-    @contextmanager
-    def on(self, keys: list[Key]) -> Iterator[None]:
+    def characters(self, keys: list[Key]) -> Characters:
         """PDFium sorts each line from left to right as displayed, so the page is turned to the text.
 
         It guesses from how a page is filled whether lines run across or down. For a tiny page it says across.
         """
         objects = [obj for key in keys for obj in self._objects.get(key, ())]
         self._show(set(objects))
-        page = self._drawing.page.handle
-        turns, (left, top, right, bottom) = (
-            pdfium.page_rotation(page),
-            pdfium.floats(pdfium.page_box, 4, page),
-        )
-        pdfium.set_page_rotation(page, self._quarter_turns(objects[0]) if objects else 0)
-        pdfium.set_crop_box(page, ceil(left), ceil(bottom), ceil(left) + 1, ceil(bottom) + 1)
+        left, bottom = map(ceil, self._view.box[:2])
+        view = _View(self._quarter_turns(objects[0]) if objects else 0, (left, bottom, left + 1, bottom + 1))
+        if view == self._view:  # as most excerpts are
+            return self._drawing.characters()
+        view.apply(self._drawing.page.handle)
         try:
-            yield
+            return self._drawing.characters()
         finally:
-            pdfium.set_crop_box(page, left, bottom, right, top)
-            pdfium.set_page_rotation(page, turns)
+            self._view.apply(self._drawing.page.handle)
 
     def _show(self, wanted: set[Handle]) -> None:
         for obj in self._shown - wanted:
@@ -66,9 +75,8 @@ class Spotlight:
 
     def _quarter_turns(self, text: Handle) -> int:
         """How far to turn the page clockwise so that an object reads from left to right."""
-        matrix = IDENTITY
-        for obj in self._drawing.with_forms_around(text):
-            matrix = multiply(matrix, tuple(pdfium.floats(pdfium.object_matrix, 6, obj)))
+        objects = self._drawing.with_forms_around(text)
+        matrix = reduce(multiply, (tuple(pdfium.floats(pdfium.object_matrix, 6, obj)) for obj in objects))
         across, up = (-matrix[2], -matrix[3]) if _is_column(text) else matrix[:2]
         return (1 if up > 0 else 3) if abs(up) > abs(across) else (2 if across < 0 else 0)
 

@@ -69,7 +69,7 @@ class Tree:
         self.roles = Roles(root, self.nodes, self.limits)
         self.depth = Quota(self.limits, "structure_depth")
         self.root = ref_of(root)
-        self.nodes[self.root] = Node(K=plain(root).K)
+        self.nodes[self.root] = Node(K=_entries(root.get("/K")))
         self._places: dict[Ref, dict[Ref, int]] = {}
         self._inner_places: dict[Ref, dict[Ref, tuple[int, int]]] = {}
 
@@ -193,6 +193,10 @@ class Tree:
             return type(target) is dict and target.get("/Subtype") == "/Link"
         annotation = self.nodes.object(target)
         return isinstance(annotation, Dictionary) and annotation.get("/Subtype") == Name.Link
+
+
+def _entries(kids: Any) -> Any:
+    return ref_of(kids) if isinstance(kids, Dictionary) and kids.is_indirect else plain(kids)
 
 
 def _is_element(node: object) -> bool:
