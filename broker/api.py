@@ -12,6 +12,7 @@ from ..protocol.results import Outline, Sections, Source
 from .batch import F, FileBatch, Passwords, Progress
 from .cancel import Cancel
 from .document import Document
+from .halves import reading
 from .handle import File
 from .jobs import Opening
 from .pool import Pool
@@ -109,9 +110,7 @@ class Broker:
         selection = Selection(source, sections, pages=pages)
 
         def start(file: F, password: str | None) -> Reading:
-            job = Reading(selection, self.limits, timeout, cancel)
-            job.patient = True
-            return self._read_once(file, Session(password, repair), job)
+            return self._read_once(file, Session(password, repair), selection, timeout, cancel, patient=True)
 
         return FileBatch(start, password, passwords, progress).run(files, self._pool.size)
 
@@ -125,9 +124,16 @@ class Broker:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _read_once(self, file: File, session: Session, job: Reading) -> Reading:
-        """Open, read and close as one job, so that no other document takes the worker in between."""
-        pool = self._pool
-        job.future.on_done(lambda _: pool.release(session))
-        pool.open(file, session, job)
+    def _read_once(
+        self,
+        file: File,
+        session: Session,
+        selection: Selection,
+        timeout: float | None,
+        cancel: Cancel | None,
+        patient: bool = False,
+    ) -> Reading:
+        job = reading(self._pool, session, selection, timeout, cancel)
+        job.patient = patient
+        self._pool.open_once(file, session, job)
         return job

@@ -12,6 +12,7 @@ from ..protocol.results import About, Format, Outline, Sections, Source
 from .cancel import Cancel
 from .checks import check_geometry, check_picture
 from .collect import Budget
+from .halves import reading
 from .jobs import Job, Query
 from .pool import Pool
 from .promise import wait_for
@@ -65,7 +66,9 @@ class Document:
         timeout: float | None = None,
         cancel: Cancel | None = None,
     ) -> Future[Outline]:
-        return self._submit(Reading(self._select(page_index, source), self._pool.limits, timeout, cancel))
+        return self._submit(
+            reading(self._pool, self._session, self._select(page_index, source), timeout, cancel)
+        )
 
     def stream(
         self,

@@ -47,6 +47,14 @@ class Pool:
         if not job.ended_at:
             BrokerThread(lambda: self._load(file, session, job), "open").start()
 
+    def open_once(self, file: File, session: Session, job: Job) -> None:
+        """Open, read and close as one job, so that no other document takes the worker in between."""
+        job.future.on_done(lambda _: self.release(session))
+        self.open(file, session, job)
+
+    def has_room(self) -> bool:
+        return self.scheduler.has_room()
+
     def submit(self, session: Session, job: Job) -> None:
         if session.closed or self.closed:
             raise ValueError("The broker is closed." if self.closed else "The document is closed.")

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from msgspec.structs import replace
 
 from ..protocol.limits import Limits
-from ..protocol.messages import Batch, Read, Step
+from ..protocol.messages import Batch, Half, Read, Step
 from ..protocol.results import About, Source
 from .cancel import Cancel
 from .checks import check_batch, require
@@ -27,6 +27,7 @@ class Selection(NamedTuple):
     """One page, which the document must have."""
     pages: Sequence[range] | None = None
     """Whichever of these pages it has."""
+    half: Half | None = None
 
     def ranges(self, about: About) -> Sequence[range] | None:
         if self.page_index is not None:
@@ -61,17 +62,22 @@ class Reading(Job):
         self._pages_read = None if self._selection.sections else pages
         self._replay.rewind()
         runs = None if self._pages_read is None else tuple(map(_as_triple, self._pages_read))
-        return Read(self.serial, self._seconds(), self._collector.what, self._selection.source, runs)
+        what = self._selection.half or self._collector.what
+        return Read(self.serial, self._seconds(), what, self._selection.source, runs)
 
-    def accept(self, reply: Batch) -> Step | None:
+    def accept(self, reply: Batch) -> Read | Step | None:
+        assert self.about
+        self._collect(reply)
+        self._deliver(self.about, reply.last)
+        return None if reply.last else Step(self.serial, self._seconds())
+
+    def _collect(self, reply: Batch) -> None:
         assert self.about
         check_batch(reply, self.about, self._selection.source, self._pages_read, self._limits.response)
         batch = self._replay.news(reply)
         self._collector.add(batch)
         if batch.items:
             self.page_reached = batch.items[-1].page_index
-        self._deliver(self.about, batch.last)
-        return None if batch.last else Step(self.serial, self._seconds())
 
     def _deliver(self, about: About, last: bool) -> None:
         if last:

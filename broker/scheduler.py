@@ -58,6 +58,10 @@ class Scheduler:
             self._place_waiting(None)
             return True
 
+    def has_room(self) -> bool:
+        """Whether one more document would get a worker at no other's cost, as things stand."""
+        return not self._waiting and sum(slot.session is not None for slot in self.slots) < self._size
+
     def count_busy(self) -> int:
         return sum(not slot.resting for slot in self.slots)
 

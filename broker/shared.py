@@ -7,7 +7,7 @@ from .api import Broker
 from .cancel import Cancel
 from .handle import File
 from .promise import wait_for
-from .readings import Reading, Selection
+from .readings import Selection
 from .session import Session
 
 _shared: dict[str, Broker] = {}
@@ -49,10 +49,7 @@ def sections(
 def _read(
     file: File, session: Session, selection: Selection, timeout: float | None, cancel: Cancel | None
 ) -> Any:
-    broker = _broker()
-    return wait_for(
-        broker._read_once(file, session, Reading(selection, broker.limits, timeout, cancel)).future
-    )
+    return wait_for(_broker()._read_once(file, session, selection, timeout, cancel).future)
 
 
 def _broker() -> Broker:

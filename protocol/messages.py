@@ -27,6 +27,7 @@ SHORT_TEXT = 4096
 # A worker's exit status where native code gave up for lack of memory.
 OUT_OF_MEMORY_STATUS = 77
 
+Half = Literal["front", "back"]
 Protection = Literal["memory_watch", "memory_limit", "orphan_guard", "landlock", "seccomp", "job", "seatbelt"]
 Misdeed = Literal[
     "hang",
@@ -77,7 +78,7 @@ class Open(Tagged, frozen=True):
 class Read(Tagged, frozen=True):
     reading: int
     seconds: float
-    what: Literal["headings", "sections"]
+    what: Literal["headings", "sections", Half]
     source: Source
     pages: tuple[tuple[int, int, int], ...] | None
     """The start, stop and step of each range."""

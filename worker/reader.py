@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from ..protocol.geometry import PageGeometry, Rotation
+from ..protocol.messages import Half
 from ..protocol.picture import Picture
 from ..protocol.results import About, Heading, Notice, Source
 
@@ -33,6 +34,9 @@ class Reader(Protocol):
 
     def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
         """Headings and notices, of the whole document or of these pages."""
+
+    def half(self, which: Half) -> Iterator[Item]:
+        """Half of the tagged headings. If neither half gives a notice, the two make the whole document."""
 
     def sections(self, source: Source) -> Iterator[Item]:
         """Headings, each with its fragments joined and followed by its text, and notices."""

@@ -78,6 +78,8 @@ def fit_about(about: About, limits: ResponseLimits) -> About:
 def _items(reader: Reader, request: Read) -> Iterator[Item]:
     if request.what == "sections":
         return reader.sections(request.source)
+    if request.what != "headings":
+        return reader.half(request.what)
     if request.pages is None:
         return reader.headings(request.source, None)
     return reader.headings(request.source, sorted({page for run in request.pages for page in range(*run)}))

@@ -113,6 +113,11 @@ class Context:
             self._document_input.charge(more)
             self._input_by_page[page_index] = total
 
+    def check_share(self, sharers: int) -> None:
+        """Where several workers read the document, no one may use more than its share of a quota."""
+        for quota in (self._document_input, *self.diagnostics.quotas):
+            quota.check(quota.used * sharers)
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Whatever goes wrong with the file inside this block comes out as a `Limitation`."""

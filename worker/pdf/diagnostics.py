@@ -26,6 +26,7 @@ class Diagnostics:
         self._qpdf = qpdf
         self._lines = Quota(limits, "warning_lines")
         self._bytes = Quota(limits, "warning_bytes")
+        self.quotas = self._lines, self._bytes
         self.lost_objects = False
         self.recovered = False
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ...protocol.geometry import PageGeometry, Rotation
 from ...protocol.limits import Limits
+from ...protocol.messages import Half
 from ...protocol.picture import Picture
 from ...protocol.results import About, Heading, Notice, Source
 from ..input import Input
@@ -21,6 +22,7 @@ from .render import render
 from .sources.bookmarked import Bookmarked
 from .sources.tagged import Tagged
 from .sources.tagged_sections import TaggedSections
+from .tags.halves import Share, everything, half
 from .tags.structure import Structure
 
 _UNTAGGED = Notice("untagged", None, "The PDF has no tags, so only bookmarks can declare its headings.")
@@ -44,6 +46,9 @@ class PdfReader:
 
     def sections(self, source: Source) -> Iterator[Item]:
         return self._finished(self._sections(source))
+
+    def half(self, which: Half) -> Iterator[Item]:
+        return self._finished(self._half(which))
 
     def geometry(self, page_index: int) -> PageGeometry:
         with self._page(page_index) as page:
@@ -70,6 +75,13 @@ class PdfReader:
             yield from (
                 bookmarked.document() if pages is None else (i for p in pages for i in bookmarked.page(p))
             )
+
+    def _half(self, which: Half) -> Iterator[Item]:
+        if tagged := (yield from self._tags()):
+            with self._context.reading():
+                share = half(tagged.structure, which)
+            yield from _tagged_document(tagged, share)
+            self._context.check_share(share.sharers)
 
     def _sections(self, source: Source) -> Iterator[Item]:
         tagged = None if source == "bookmarks" else (yield from self._tags())
@@ -138,9 +150,9 @@ class PdfReader:
             raise limitation.error() from None
 
 
-def _tagged_document(tagged: Tagged) -> Iterator[Item]:
+def _tagged_document(tagged: Tagged, share: Share | None = None) -> Iterator[Item]:
     verified = True
-    for item in tagged.document():
+    for item in tagged.document(share or everything(tagged.structure)):
         verified &= not isinstance(item, Notice)
         yield item
     if verified and not (tagged.reported or tagged.structure.context.diagnostics.lost_objects):

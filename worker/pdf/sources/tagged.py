@@ -6,10 +6,12 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ....protocol.results import Heading, Notice
-from ..limitation import Limitation
+from ..limitation import Limitation, Quota
 from ..objects import Ref
 from ..tags.faults import fault
+from ..tags.halves import Share
 from ..tags.structure import Structure
+from ..tags.verify import Element
 from .tagged_page import Findings, TaggedPage
 
 Item = Heading | Notice | None
@@ -20,6 +22,7 @@ class Tagged:
         self.structure = structure
         self._context = structure.context
         self._excerpts = excerpts
+        self._share: Share | None = None
         self._findings: dict[int, Findings] = {}
         self._announced: set[int] = set()
         self.reported: dict[Ref, dict[int, Heading]] = {}
@@ -29,13 +32,16 @@ class Tagged:
         """Whatever the page has that this request has not yet given."""
         yield from self._announce(place)
         for ref in self._read(place).headings:
-            if place not in self.reported.get(ref, ()):
+            if place not in self.reported.get(ref, ()) and self._is_ours(self.structure.element(ref)):
                 yield self._report(ref, place)
 
-    def document(self) -> Iterator[Item]:
+    def document(self, share: Share) -> Iterator[Item]:
+        self._share = share
+        steps = Quota(self._context.limits, "structure_steps_per_walk")
+        steps.limit //= share.sharers
         unverified: dict[Ref, Limitation] = {}
         try:
-            for found in self._context.guarded(self.structure.tree.headings()):
+            for found in self._context.guarded(self.structure.tree.headings(share.entries, steps)):
                 if isinstance(found, str):
                     yield from self._fragments(found, unverified)
                 else:
@@ -45,6 +51,8 @@ class Tagged:
         # The ParentTree may lead to headings that the root does not.
         try:
             for page in self._context.guarded(self._context.pages):
+                if page.place not in share.pages:
+                    continue
                 yield from self.page(page.place)
                 for ref in self._read(page.place).candidates or ():
                     unverified.pop(ref, None)
@@ -58,6 +66,8 @@ class Tagged:
             element = self.structure.element(ref)
         except Limitation as limitation:
             unverified[ref] = limitation
+            return
+        if not self._is_ours(element):
             return
         if not element.content and element.stated_title:
             unverified[ref] = fault("parent_tree_mismatch")
@@ -76,6 +86,9 @@ class Tagged:
                 yield self._report(ref, page.place)
             elif findings.candidates is not None and ref not in findings.candidates:
                 yield fault("parent_tree_mismatch").notice(page.place)
+
+    def _is_ours(self, element: Element) -> bool:
+        return self._share is None or self._share.holds(element.position)
 
     def _announce(self, place: int) -> Iterator[Item]:
         if place not in self._announced:

@@ -42,6 +42,10 @@ class Marked(NamedTuple):
 Event = Enter | Leave | Marked | Limitation
 
 
+# An element's place in each ancestor's `K`, and within an array there: the logical order.
+Position = tuple[tuple[int, int], ...]
+
+
 class Steps:
     """The distinct elements and ParentTree nodes visited for one page, or in one walk."""
 
@@ -84,8 +88,7 @@ class Tree:
 
     def place(self, parent: Ref, child: Ref) -> tuple[int, int] | None:
         """Where a parent's `K` lists a child. One `K` can hold a whole book, so each is indexed once."""
-        entries = self.nodes[parent].K
-        entries = entries if type(entries) is list else [entries]
+        entries = listed(self.nodes[parent])
         if parent not in self._places:
             self._places[parent] = {kid: at for at, kid in enumerate(entries) if type(kid) is str}
         if child in self._places[parent]:
@@ -100,12 +103,11 @@ class Tree:
             }
         return self._inner_places[parent].get(child)
 
-    def headings(self) -> Iterator[Ref | Limitation | None]:
-        """Every heading element in logical order, unverified, with None at places to pause."""
-        steps = Quota(self.limits, "structure_steps_per_walk")
+    def headings(self, entries: list[Any], steps: Quota) -> Iterator[Ref | Limitation | None]:
+        """Every heading element at or below these entries, unverified, with None at places to pause."""
         nodes = self.nodes
         seen = {self.root}
-        pending: list[Any] = [nodes[self.root].K]
+        pending = entries[::-1]
         elements = 0
         while pending:
             kid = node = pending.pop()
@@ -193,6 +195,11 @@ class Tree:
             return type(target) is dict and target.get("/Subtype") == "/Link"
         annotation = self.nodes.object(target)
         return isinstance(annotation, Dictionary) and annotation.get("/Subtype") == Name.Link
+
+
+def listed(element: Node) -> list[Any]:
+    """The entries of `K` as they are written."""
+    return element.K if isinstance(element.K, list) else [element.K]
 
 
 def _entries(kids: Any) -> Any:

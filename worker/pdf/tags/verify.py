@@ -9,7 +9,7 @@ from ..objects import Key, Ref
 from .faults import fault
 from .nodes import Node
 from .roles import SECTIONS
-from .tree import Enter, Marked, Tree, page_of
+from .tree import Enter, Marked, Position, Tree, page_of
 
 
 class Element(NamedTuple):
@@ -17,8 +17,7 @@ class Element(NamedTuple):
 
     ref: Ref
     level: int
-    position: tuple[tuple[int, int], ...]
-    """Its place in each ancestor's `K`: the logical order."""
+    position: Position
     content: dict[Ref, list[Marked]]
     """By page, with the pages and the content in logical order."""
     stated_title: str
@@ -28,7 +27,7 @@ class Element(NamedTuple):
 
 def verify_element(tree: Tree, ref: Ref) -> Element:
     node: Node = tree.nodes[ref]
-    ancestors, position = _ancestors(tree, ref)
+    ancestors, position = find_ancestors(tree, ref)
     page = ""
     for ancestor in ancestors:
         page = page_of(ancestor, page)
@@ -50,7 +49,7 @@ def verify_element(tree: Tree, ref: Ref) -> Element:
     return Element(ref, level, position, content, next(filter(None, stated), ""), visited)
 
 
-def _ancestors(tree: Tree, ref: Ref) -> tuple[list[Node], tuple[tuple[int, int], ...]]:
+def find_ancestors(tree: Tree, ref: Ref) -> tuple[list[Node], Position]:
     """From the root down, with the place of each one's child."""
     ancestors: dict[Ref, Node] = {}
     places: list[tuple[int, int]] = []
