@@ -36,7 +36,6 @@ class Node(msgspec.Struct, rename=lambda field: f"/{field}", gc=False):
     ActualText: Any = None
     T: Any = None
     Alt: Any = None
-    A: Any = None
 
 
 _decode = msgspec.json.Decoder(Node | list[Node | list[Any] | _Scalar] | _Scalar).decode
@@ -61,18 +60,9 @@ class Nodes(dict[Ref, Any]):
 
     def __init__(self, qpdf: pikepdf.Pdf) -> None:
         self._object = qpdf.get_object
-        self._has_attribute_objects = False
 
     def __missing__(self, ref: Ref) -> Any:
-        if not ref[:1].isdigit():
-            return None
-        obj = self.object(ref)
-        # To leave out null entries, qpdf reads each one. Attributes would double the objects that are read.
-        if self._has_attribute_objects and isinstance(obj, pikepdf.Dictionary):
-            obj["/A"] = 0
-        value = self[ref] = plain(obj)
-        if type(value) is Node and type(value.A) is str:
-            self._has_attribute_objects = True
+        value = self[ref] = plain(self.object(ref)) if ref[:1].isdigit() else None
         return value
 
     def object(self, ref: Ref) -> Any:
