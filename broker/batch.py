@@ -18,7 +18,7 @@ Passwords = Mapping[Any, str | None] | Callable[[F], str | None]
 Progress = Callable[[F, int | None, int | None], object]
 
 # Enough that one long file does not leave the other workers idle.
-_FILES_AHEAD_PER_WORKER = 24
+_FILES_AHEAD_PER_WORKER = 16
 
 
 class FileBatch(Generic[F]):

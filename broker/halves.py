@@ -43,7 +43,7 @@ class _InHalves(Reading):
 
     def begin(self, about: About) -> Read:
         is_long = (about.page_count or 0) >= _FEWEST_PAGES
-        if self.starts == 1 and is_long and not self._session.needs_password and self._pool.has_room():
+        if self.about is None and is_long and not self._session.needs_password and self._pool.has_room():
             with suppress(OSError, ValueError):  # no descriptor to spare, or the broker is closing
                 self._back = self._start_back()
                 self._turn_to("front")

@@ -22,7 +22,7 @@ def test_an_endless_supply_of_files_is_taken_only_a_little_ahead(broker):
     taken, file = itertools.count(), pdf_with("One")
     results = broker.map(file for _ in taken)
     assert summary(itertools.islice(results, 3)) == [["One"]] * 3
-    assert next(taken) < 25
+    assert next(taken) <= 3 + 2 * 16
 
 
 def test_closing_the_iterator_cancels_the_files_ahead(scripted):

@@ -41,7 +41,7 @@ class Tagged:
         steps.limit //= share.sharers
         unverified: dict[Ref, Limitation] = {}
         try:
-            for found in self._context.guarded(self.structure.tree.headings(share.entries, steps)):
+            for found in self._context.guarded(self.structure.tree.headings(share.branches, steps)):
                 if isinstance(found, str):
                     yield from self._fragments(found, unverified)
                 else:

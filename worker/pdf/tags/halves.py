@@ -1,20 +1,19 @@
 """Dividing a document in two, so that two workers can read it at once."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ....protocol.messages import Half
 from .faults import fault
 from .nodes import Node
 from .structure import Structure
-from .tree import Position, listed
+from .tree import Branch, Position, listed
 from .verify import find_ancestors
 
 
 class Share(NamedTuple):
     """A stretch of the logical order, and a run of pages. The two halves together hold each exactly once."""
 
-    entries: list[Any]
-    """The subtrees to walk, as a `K` lists them."""
+    branches: list[Branch]
     pages: range
     sharers: int = 1
     """Each has its share of the quotas that are on the whole document."""
@@ -26,7 +25,8 @@ class Share(NamedTuple):
 
 
 def everything(structure: Structure) -> Share:
-    return Share(listed(structure.tree.nodes[structure.tree.root]), range(structure.context.pages.count))
+    tree = structure.tree
+    return Share([(tree.root, listed(tree.nodes[tree.root]))], range(structure.context.pages.count))
 
 
 def half(structure: Structure, which: Half) -> Share:
@@ -40,17 +40,19 @@ def half(structure: Structure, which: Half) -> Share:
     ancestors, position = find_ancestors(tree, next(elements, tree.root))
     if not ancestors:
         raise fault("page_unverified")
-    before: list[Any] = []
-    after: list[Any] = []
+    before: list[Branch] = []
+    after: list[Branch] = []
     start: Position = ()
-    for ancestor, place in zip(ancestors, position, strict=True):
+    for (parent, ancestor), (at, _) in zip(ancestors.items(), position, strict=True):
         if tree.role(ancestor).is_heading:
             break
         entries = listed(ancestor)
-        before += entries[: place[0]]
-        after[:1] = entries[place[0] :]
-        start += ((place[0], 0),)
-        if type(tree.nodes.direct(after[0])) is not Node:  # an array within K is not divided
+        if after:  # the entry that it begins with is this ancestor, which is now divided
+            del after[0][1][0]
+        before.append((parent, entries[:at]))
+        after.insert(0, (parent, entries[at:]))
+        start += ((at, 0),)
+        if type(tree.nodes.direct(entries[at])) is not Node:  # an array within K is not divided
             break
     return (
         Share(before, range(middle), 2, end=start)

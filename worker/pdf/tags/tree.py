@@ -46,6 +46,10 @@ Event = Enter | Leave | Marked | Limitation
 Position = tuple[tuple[int, int], ...]
 
 
+# Some of the entries of an element's `K`, after that element.
+Branch = tuple[Ref, list[Any]]
+
+
 class Steps:
     """The distinct elements and ParentTree nodes visited for one page, or in one walk."""
 
@@ -90,7 +94,9 @@ class Tree:
         """Where a parent's `K` lists a child. One `K` can hold a whole book, so each is indexed once."""
         entries = listed(self.nodes[parent])
         if parent not in self._places:
-            self._places[parent] = {kid: at for at, kid in enumerate(entries) if type(kid) is str}
+            self._places[parent] = {
+                kid: at for at in reversed(range(len(entries))) if type(kid := entries[at]) is str
+            }
         if child in self._places[parent]:
             return self._places[parent][child], 0
         # Only reading all the entries can show which of them are arrays.
@@ -103,37 +109,47 @@ class Tree:
             }
         return self._inner_places[parent].get(child)
 
-    def headings(self, entries: list[Any], steps: Quota) -> Iterator[Ref | Limitation | None]:
-        """Every heading element at or below these entries, unverified, with None at places to pause."""
-        nodes = self.nodes
-        seen = {self.root}
-        pending = entries[::-1]
-        elements = 0
-        while pending:
-            kid = node = pending.pop()
-            if type(kid) is int:
-                continue
-            if type(kid) is str:
-                if kid in seen:
+    def headings(self, branches: list[Branch], steps: Quota) -> Iterator[Ref | Limitation | None]:
+        """Every heading element in these branches, in order and unverified, with None at places to pause."""
+        for elements, (ref, node) in enumerate(self._elements(branches), 1):
+            if elements > steps.limit:
+                raise steps.passed()
+            if not elements % _NODES_PER_PAUSE:
+                yield None
+            role = self.role(node)
+            if role.is_heading:
+                yield ref or fault("parent_tree_mismatch")
+            elif role.cyclic:
+                yield fault("role_cycle")
+
+    def _elements(self, branches: list[Branch]) -> Iterator[tuple[Ref, Node]]:
+        """One whose `P` names another parent waits until the end, since its true place may still come."""
+        nodes, seen = self.nodes, {self.root}
+        strays: list[Ref] = []
+        path: list[tuple[Ref | None, Iterator[Any]]] = [(None, iter(strays))]
+        path += ((parent, iter(entries)) for parent, entries in reversed(branches))
+        while path:
+            parent, entries = path[-1]
+            for entry in entries:
+                ref = entry if type(entry) is str else ""
+                node = None if ref in seen else nodes[ref] if ref else entry
+                if type(node) is Node and (node.S is not None or node.K is not None):
+                    if ref and parent and parent != node.P:
+                        strays.append(ref)
+                        continue
+                    yield ref, node
+                    holder, inside = ref, node.K
+                elif type(node) is list or type(node) is dict:
+                    holder, inside = parent or "", node if type(node) is list else nodes.kids(node)
+                else:
                     continue
-                seen.add(kid)
-                node = nodes[kid]
-            if type(node) is Node:
-                elements += node.S is not None
-                if elements > steps.limit:
-                    raise steps.passed()
-                if not elements % _NODES_PER_PAUSE:
-                    yield None
-                role = self.role(node)
-                if role.is_heading:
-                    yield kid if type(kid) is str else fault("parent_tree_mismatch")
-                elif role.cyclic:
-                    yield fault("role_cycle")
-                pending.append(node.K)
-            elif type(node) is list:
-                pending += node[::-1]
-            elif type(node) is dict:
-                pending += nodes.kids(node)
+                if ref:
+                    seen.add(ref)
+                if type(inside) is not int:
+                    path.append((holder, iter(inside if type(inside) is list else (inside,))))
+                    break
+            else:
+                path.pop()
 
     def everything(self) -> Iterator[list[Event]]:
         """The whole tree expanded, in batches between which to pause."""

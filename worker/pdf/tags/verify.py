@@ -29,7 +29,7 @@ def verify_element(tree: Tree, ref: Ref) -> Element:
     node: Node = tree.nodes[ref]
     ancestors, position = find_ancestors(tree, ref)
     page = ""
-    for ancestor in ancestors:
+    for ancestor in ancestors.values():
         page = page_of(ancestor, page)
     content: dict[Ref, list[Marked]] = {}
     visited = [ref]
@@ -44,12 +44,14 @@ def verify_element(tree: Tree, ref: Ref) -> Element:
             visited.append(item.ref)
         elif isinstance(item, Limitation):
             raise item
-    level = tree.role(node).level or max(1, sum(tree.role(each).name in SECTIONS for each in ancestors))
+    level = tree.role(node).level or max(
+        1, sum(tree.role(each).name in SECTIONS for each in ancestors.values())
+    )
     stated = (collapse(tree.nodes.text(value) or "") for value in (node.ActualText, node.T, node.Alt))
     return Element(ref, level, position, content, next(filter(None, stated), ""), visited)
 
 
-def find_ancestors(tree: Tree, ref: Ref) -> tuple[list[Node], Position]:
+def find_ancestors(tree: Tree, ref: Ref) -> tuple[dict[Ref, Node], Position]:
     """From the root down, with the place of each one's child."""
     ancestors: dict[Ref, Node] = {}
     places: list[tuple[int, int]] = []
@@ -65,7 +67,7 @@ def find_ancestors(tree: Tree, ref: Ref) -> tuple[list[Node], Position]:
         places.append(place)
         tree.depth.check(len(places))
         ref = parent
-    return list(reversed(ancestors.values())), tuple(reversed(places))
+    return dict(reversed(ancestors.items())), tuple(reversed(places))
 
 
 def verify_fragment(
