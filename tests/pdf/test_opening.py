@@ -8,6 +8,7 @@ import pytest
 
 import midashi
 from fixtures.pdf import shift
+from fixtures.pdf_syntax import Raw
 from tests.pdf.checks import assert_exact, codes, only
 
 
@@ -147,3 +148,22 @@ def test_an_incremental_update_replaces_what_it_revises(broker, pdf, page):
     data += b"%btrailer\n<<%b/Prev %b>>\nstartxref\n%d\n%%%%EOF\n" % (table, trailer, previous, len(data))
     with broker.open(data) as document:
         assert only(document.headings()).level == 2
+
+
+@pytest.mark.parametrize("length", [0, 9])
+def test_a_wrong_stream_length_is_flagged_and_repair_finds_the_end(broker, pdf, page, length):
+    element = page.add("H1", "Recovered")
+    page.stream["Length"] = length
+    with broker.open(pdf.save()) as document:
+        outline = document.headings()
+    assert not outline.complete and "repair" in outline.notices[-1].message
+    with broker.open(pdf.save(), repair=True) as document:
+        outline = document.headings()
+    assert_exact(only(outline), "Recovered", element.rect())
+    assert codes(outline) == ["repaired"]
+
+
+def test_an_object_that_repair_cannot_recover_is_flagged(broker, pdf, page):
+    page.add("H1", "Lost")["Junk"] = Raw(")" * 30)
+    with broker.open(DAMAGE["no startxref"](pdf.save()), repair=True) as document:
+        assert codes(document.headings()) == ["repaired", "object_unreadable"]

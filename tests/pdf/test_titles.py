@@ -20,7 +20,6 @@ from tests.pdf.checks import assert_exact, assert_page_only, only, titles
         (["第1章\u3000港"], "第1章 港"),
         (["港 灯台"], "港 灯台"),
         (["港の", "PDF"], "港の PDF"),
-        (["항구의", "등대"], "항구의 등대"),
         (["𠮷野家 😀"], "𠮷野家 😀"),
         (["(a) \\ b)"], "(a) \\ b)"),
         (["Café Ωμέγα"], "Café Ωμέγα"),
@@ -286,3 +285,18 @@ def test_a_heading_that_draws_only_white_space_is_an_empty_paragraph(read, pdf, 
 def test_a_blank_heading_that_names_itself_is_kept(read, pdf, page, key):
     page.add("H1", " ", **{key: "Named"})
     assert_page_only(only(read(pdf)), "Named", "no_glyphs")
+
+
+@pytest.mark.parametrize(("first", "title"), [("항구", "항구등대"), ("항구 ", "항구 등대")])
+def test_a_korean_wrap_is_a_space_only_where_one_is_drawn(read, pdf, page, first, title):
+    with page.marked(pdf.element("H1")):
+        page.text(first)
+        page.text("등대")
+    assert only(read(pdf)).title == title
+
+
+def test_a_space_that_is_drawn_alone_counts_however_narrow_its_gap(read, pdf, page):
+    with page.marked(pdf.element("H1")):
+        for text, x in (("第1章", 100), (" ", 122), ("港", 124)):
+            page.text(text, at=(x, 700))
+    assert only(read(pdf)).title == "第1章 港"

@@ -80,6 +80,7 @@ class Context:
         pdfium.callback(self.stage.close)
         self.diagnostics.check()
         if self.diagnostics.recovered:
+            Quota(self.limits, "input_bytes_per_operation").check(len(self._input.data))
             self._confirm_repair()
 
     def _charge_table(self) -> None:
@@ -89,9 +90,8 @@ class Context:
             quota.check(len(self.qpdf.get_xref_table()) * _BYTES_PER_TABLE_ENTRY)
 
     def _confirm_repair(self) -> None:
-        Quota(self.limits, "input_bytes_per_operation").check(len(self._input.data))
         with suppress(Limitation):
-            if self.original.count_pages() == self.pages.count == sum(1 for _ in self.pages):
+            if self.original.count_pages() == self.pages.count and self.pages.is_sound():
                 return
         raise DamagedError(
             "The PDF is damaged, and after repair qpdf and PDFium disagree on its pages. Get a new copy."
@@ -143,11 +143,11 @@ class Context:
     def notices(self) -> Iterator[Notice]:
         """What every result says about the file as a whole."""
         if self.diagnostics.recovered:
-            yield Notice(
-                "repaired", None, "The file is damaged. This result comes from what repair recovered."
-            )
-        elif self.diagnostics.lost_objects:
-            message = "Part of the file is damaged, and headings may be lost with it. Try again with repair."
+            self._confirm_repair()  # a fault may have shown only now
+            yield Notice("repaired", None, "The file is damaged, and this comes from what repair recovered.")
+        if self.diagnostics.lost_objects:
+            advice = "Get a new copy of it." if self._repair else "Try again with repair."
+            message = f"Part of the file is damaged, and headings may be lost with it. {advice}"
             yield Notice("object_unreadable", None, message)
 
     def close(self) -> None:

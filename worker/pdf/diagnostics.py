@@ -7,6 +7,7 @@ quotes bytes which are not UTF-8, and an exception thrown through qpdf can abort
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 
 import pikepdf
 
@@ -18,6 +19,7 @@ _OBJECT_LOST = (
     r"expected \d+ \d+ obj|expected n n obj|expected endstream|/Length key|object stream \d+ |error reading"
     r"|too many errors|treating (?:object )?as null|giving up|unexpected EOF|EOF while reading|loop detected"
 )
+# With repair, this follows the warning about a fault that qpdf then works around.
 _RECOVERED = r"Attempting to reconstruct|attempting to recover"
 
 
@@ -35,9 +37,11 @@ class Diagnostics:
         warnings = self._qpdf.get_warnings()
         self._lines.charge(len(warnings))
         self._bytes.charge(len("".join(warnings).encode(errors="replace")))
-        for warning in warnings:
-            self.lost_objects |= bool(re.search(_OBJECT_LOST, warning))
-            self.recovered |= bool(re.search(_RECOVERED, warning))
+        for warning, following in zip_longest(warnings, warnings[1:], fillvalue=""):
+            if re.search(_RECOVERED, following):
+                self.recovered = True
+            elif re.search(_OBJECT_LOST, warning):
+                self.lost_objects = True
         return self._lines.used
 
     @contextmanager

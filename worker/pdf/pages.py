@@ -88,6 +88,12 @@ class PageTree:
         if len(self._pages) > self.count or self._read_one():
             raise _broken("has more pages than it declares")
 
+    def is_sound(self) -> bool:
+        """Whether the tree has just the pages that it declares. Raises where it is broken."""
+        while self._read_one():
+            pass
+        return len(self._pages) == self.count
+
     def notice(self, limitation: Limitation) -> Notice:
         """For what stopped a walk of all the pages: it names the first page that was not reached."""
         return limitation.notice(len(self._pages) if len(self._pages) < self.count else None)

@@ -40,11 +40,11 @@ class Streams:
         raise self._failed[ref].with_traceback(None)
 
     def _decode_whole(self, stream: Object) -> bytes:
-        if not (length := integer(stream, "/Length")):
-            return b""
+        if not integer(stream, "/Length") and not stream.read_raw_bytes():
+            return b""  # which no filter would accept
         warnings = self._diagnostics.check()
         try:
-            data = stream.read_bytes() if self._cannot_pass(stream, length) else self._read_bounded(stream)
+            data = stream.read_bytes() if self._cannot_pass(stream) else self._read_bounded(stream)
         except QPDF_ERRORS as error:
             self._diagnostics.check()
             raise self._size.passed() if "memory limit" in str(error) else _undecodable() from None
@@ -54,9 +54,11 @@ class Streams:
             raise _undecodable()
         return data
 
-    def _cannot_pass(self, stream: Object, length: int) -> bool:
+    def _cannot_pass(self, stream: Object) -> bool:
         """True of most streams, and changing qpdf's bounds would take longer than decoding one."""
         plain_flate = stream.get("/Filter") == _FLATE and "/DecodeParms" not in stream
+        # Repair finds a stream's end by itself, so `Length` may be far too small.
+        length = self._size.limit if self._diagnostics.recovered else integer(stream, "/Length") or 0
         return plain_flate and length * _FLATE_RATIO <= self._size.limit
 
     def _read_bounded(self, stream: Object) -> bytes:

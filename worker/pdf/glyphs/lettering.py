@@ -95,7 +95,9 @@ class Lettering:
             return between
         # PDFium's line breaks hold for upright text only, and it knows nothing of the logical order.
         if self._characters.changes_line(last, first):
-            return "" if self._text[last] == WRAP_HYPHEN else "\n"
+            # Korean wraps inside words, and a producer that wraps at a space mostly draws it.
+            in_korean = all("\uac00" <= self._text[at] <= "\ud7a3" for at in (last, first))
+            return "" if in_korean or self._text[last] == WRAP_HYPHEN else "\n"
         beside_cjk = is_unspaced(self._text[last]) or is_unspaced(self._text[first])
         return " " if self._characters.gap(last, first) > (CJK_WORD_GAP if beside_cjk else _WORD_GAP) else ""
 
