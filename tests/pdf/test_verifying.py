@@ -302,3 +302,17 @@ def test_elements_that_double_at_every_level_do_not_multiply_the_work(read, pdf,
     page.extend(element, "Doubled")
     page.add("H1", "Sound")
     assert titles(read(pdf)) in (["Doubled", "Sound"], ["Sound"])
+
+
+def test_a_heading_whose_k_has_lost_a_part_is_not_reported_with_half_a_title(read, pdf, page):
+    heading = page.add("H1", "Spring")
+    page.extend(heading, "tides")
+    heading["K"].pop()
+    outline = read(pdf)
+    assert outline.headings == ()
+    assert_limited(outline, "parent_tree_mismatch")
+
+
+def test_a_stale_slot_whose_content_is_gone_is_no_fault(read, pdf, page):
+    page.slots.append(page.add("H1", "Spring tides"))
+    assert (titles(outline := read(pdf)), outline.complete) == (["Spring tides"], True)
