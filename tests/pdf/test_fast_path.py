@@ -9,7 +9,7 @@ import pytest
 
 from fixtures.pdf_syntax import Stream
 from midashi.worker.pdf.stage import Stage
-from tests.pdf.checks import assert_both_paths_agree
+from tests.pdf.checks import assert_both_paths_agree, only
 from tests.pdf.random_content import RandomContent
 
 
@@ -36,3 +36,15 @@ def test_a_token_across_content_streams_is_read_alike_on_both_paths(read, pdf, p
     before, after = page.stream.data.split(cut + b" ")
     page["Contents"] = [Stream(before + cut), Stream(after)]
     assert read(pdf).headings
+
+
+@pytest.mark.parametrize(
+    ("earlier", "own"), [("/F1 30 Tf", "72 600 Td"), ("/F1 9 Tf 40 TL", "/F1 30 Tf 72 640 Td T*")]
+)
+def test_a_heading_may_rely_on_the_font_or_the_leading_of_earlier_text(read, pdf, page, earlier, own):
+    page.write(f"BT {earlier} 72 700 Td (Body) Tj ET")
+    with page.marked(pdf.element("H1")):
+        page.write(f"BT {own} (Tides) Tj ET")
+    heading = only(read(pdf))
+    assert heading.title == "Tides"
+    assert heading.rect[1] == pytest.approx(600, abs=1) and heading.y > 615
