@@ -14,7 +14,7 @@ from tests.pdf.random_content import RandomContent
 
 
 @pytest.mark.parametrize("mistakes", [0, 0.1])
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 1707])
 def test_both_paths_agree_on_random_content(tmp_path, seed, mistakes):
     path = tmp_path / "random.pdf"
     RandomContent(random.Random(seed), mistakes).pdf.save(path)

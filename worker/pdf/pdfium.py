@@ -20,6 +20,7 @@ Handle = int
 
 TEXT_OBJECT: int = raw.FPDF_PAGEOBJ_TEXT
 FORM_OBJECT: int = raw.FPDF_PAGEOBJ_FORM
+FILLED_TEXT: int = raw.FPDF_TEXTRENDERMODE_FILL
 STROKED_TEXT: int = raw.FPDF_TEXTRENDERMODE_STROKE
 RGB_FORMAT: int = raw.FPDFBitmap_BGR
 RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
@@ -60,8 +61,9 @@ set_object_active = _bind("FPDFPageObj_SetIsActive", c_int, _P, c_int)
 text_size = _bind("FPDFTextObj_GetFontSize", c_int, _P, _P)
 text_font = _bind("FPDFTextObj_GetFont", _P, _P)
 font_name = _bind("FPDFFont_GetBaseFontName", ctypes.c_size_t, _P, _P, ctypes.c_size_t)
-set_stroke_width = _bind("FPDFPageObj_SetStrokeWidth", c_int, _P, c_float)
-set_text_mode = _bind("FPDFTextObj_SetTextRenderMode", c_int, _P, c_int)
+_set_stroke_width = _bind("FPDFPageObj_SetStrokeWidth", c_int, _P, c_float)
+text_mode = _bind("FPDFTextObj_GetTextRenderMode", c_int, _P)
+_set_text_mode = _bind("FPDFTextObj_SetTextRenderMode", c_int, _P, c_int)
 
 count_marks = _bind("FPDFPageObj_CountMarks", c_int, _P)
 object_mark = _bind("FPDFPageObj_GetMark", _P, _P, c_ulong)
@@ -116,6 +118,15 @@ def bounds(objects: Collection[Handle]) -> "array[float]":
     sides, *addresses = rect_array("f", len(objects))
     deque(map(_object_bounds, objects, *addresses), maxlen=0)
     return sides
+
+
+def restyle(text: Handle, mode: int) -> None:
+    """Fill a text object or give it a hairline, and have PDFium measure it again."""
+    _set_text_mode(text, mode)
+    _set_stroke_width(text, 0.1)
+    matrix = (c_float * 6)()
+    object_matrix(text, matrix)
+    set_object_matrix(text, matrix)
 
 
 def buffer(size: int) -> tuple["array[int]", int]:

@@ -6,7 +6,7 @@ from itertools import repeat
 from ....protocol.codes import Reason
 from ....protocol.limits import PdfLimits
 from .. import pdfium
-from ..content.scanner import IDENTITY, Drawn
+from ..content.scanner import Drawn
 from ..content.survey import Survey
 from ..limitation import Quota
 from ..objects import Key, Ref
@@ -67,12 +67,8 @@ class Drawing:
             for obj, left, right in zip(self.texts, sides[::4], sides[2::4], strict=True)
             if right - left < 0.01
         }
-        matrix = pdfium.float_structure(*IDENTITY)
         for obj in self.inkless:
-            pdfium.set_text_mode(obj, pdfium.STROKED_TEXT)
-            pdfium.set_stroke_width(obj, 0.1)
-            pdfium.object_matrix(obj, matrix)
-            pdfium.set_object_matrix(obj, matrix)  # makes PDFium measure it again
+            pdfium.restyle(obj, pdfium.STROKED_TEXT)
 
     def characters(self) -> Characters:
         self._marks.hide_actual_text()

@@ -35,6 +35,10 @@ class Spotlight:
     def __init__(self, drawing: Drawing, keys: Set[Key]) -> None:
         """Takes all but this marked content off the page."""
         drawing.keep_only(keys)
+        # An outline widens the bounds by which PDFium compares objects, and an excerpt has no line widths.
+        for obj, mode in zip(drawing.texts, map(pdfium.text_mode, drawing.texts), strict=True):
+            if mode != pdfium.FILLED_TEXT:
+                pdfium.restyle(obj, pdfium.FILLED_TEXT)
         self._drawing = drawing
         left, top, right, bottom = pdfium.floats(pdfium.page_box, 4, drawing.page.handle)
         self._view = _View(pdfium.page_rotation(drawing.page.handle), (left, bottom, right, top))
