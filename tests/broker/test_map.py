@@ -30,7 +30,14 @@ def test_closing_the_iterator_cancels_the_files_ahead(scripted):
     with broker.open(script()) as document:
         worker = worker_of(document)
     before = worker.memory_info().rss
-    results = broker.map([counting(1, 0.2), script("hang()")])
+
+    def files():
+        yield counting(1, 0.2)
+        # Files are opened side by side, and the one that hangs must not get the worker first.
+        assert eventually(lambda: all(session.about for session in broker._pool._sessions.copy()))
+        yield script("hang()")
+
+    results = broker.map(files())
     next(results)
     assert eventually(lambda: worker.memory_info().rss > before + 2**25)
     results.close()
