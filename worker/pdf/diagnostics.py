@@ -46,7 +46,7 @@ class Diagnostics:
 
     @contextmanager
     def excusing_losses(self) -> Iterator[None]:
-        """For objects that PDFium can still try by itself."""
+        """For objects that no heading depends on, or that PDFium can still try by itself."""
         self.check()
         earlier = self.lost_objects
         yield

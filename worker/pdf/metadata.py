@@ -15,7 +15,7 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 def read_title(context: Context) -> str | None:
     """From the information dictionary, else from XMP, which is all that PDF 2.0 has."""
-    with suppress(Limitation), context.reading():
+    with suppress(Limitation), context.reading(), context.diagnostics.excusing_losses():
         information = dictionary(context.qpdf.trailer, "/Info")
         title = collapse((information is not None and text(information, "/Title")) or "")
         return title or collapse(_xmp_title(context)) or None

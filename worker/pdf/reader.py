@@ -59,22 +59,17 @@ class PdfReader:
             return render(self._context, page, scale, rotation)
 
     def close(self) -> None:
-        vars(self).pop("_structure", None)
         self._context.close()
 
     def _headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
         tagged = None if source == "bookmarks" else (yield from self._tags())
         if tagged:
-            yield from (
-                _tagged_document(tagged) if pages is None else (i for p in pages for i in tagged.page(p))
-            )
+            yield from _tagged_document(tagged) if pages is None else tagged.pages(pages)
             if tagged.reported or pages is not None:
                 return
         if source != "tags":
             bookmarked = yield from self._bookmarks()
-            yield from (
-                bookmarked.document() if pages is None else (i for p in pages for i in bookmarked.page(p))
-            )
+            yield from bookmarked.document() if pages is None else bookmarked.pages(pages)
 
     def _half(self, which: Half) -> Iterator[Item]:
         if tagged := (yield from self._tags()):

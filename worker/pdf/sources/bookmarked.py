@@ -1,6 +1,6 @@
 """Headings and sections from the bookmarks. With no bookmarks, a document's text is one section."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from ....protocol.codes import Reason
@@ -59,11 +59,12 @@ class Bookmarked:
     def __bool__(self) -> bool:
         return bool(self._bookmarks or self._faults)
 
-    def page(self, place: int) -> Iterator[Item]:
+    def pages(self, places: Iterable[int]) -> Iterator[Item]:
         yield from self._faults
-        read = self._read(place, with_text=False)
-        yield from (*read.notices, None)
-        yield from (located.heading for located in read.located)
+        for place in places:
+            read = self._read(place, with_text=False)
+            yield from (*read.notices, None)
+            yield from (located.heading for located in read.located)
 
     def document(self) -> Iterator[Item]:
         places = yield from self._places()

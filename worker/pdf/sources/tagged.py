@@ -1,7 +1,8 @@
 """Tagged headings for one request. A whole document's are what its pages give, in the tree's order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from ..limitation import Limitation, Quota
 from ..objects import Ref
 from ..tags.faults import fault
 from ..tags.halves import Share
+from ..tags.search import find_headings
 from ..tags.structure import Structure
 from ..tags.verify import Element
 from .tagged_page import Findings, TaggedPage
@@ -28,12 +30,8 @@ class Tagged:
         self.reported: dict[Ref, dict[int, Heading]] = {}
         """The fragments given so far, by element and page."""
 
-    def page(self, place: int) -> Iterator[Item]:
-        """Whatever the page has that this request has not yet given."""
-        yield from self._announce(place)
-        for ref in self._read(place).headings:
-            if place not in self.reported.get(ref, ()) and self._is_ours(self.structure.element(ref)):
-                yield self._report(ref, place)
+    def pages(self, places: Iterable[int]) -> Iterator[Item]:
+        return chain.from_iterable(map(self._page, places))
 
     def document(self, share: Share) -> Iterator[Item]:
         self._share = share
@@ -41,7 +39,7 @@ class Tagged:
         steps.limit //= share.sharers
         unverified: dict[Ref, Limitation] = {}
         try:
-            for found in self._context.guarded(self.structure.tree.headings(share.branches, steps)):
+            for found in self._context.guarded(find_headings(self.structure.tree, share.branches, steps)):
                 if isinstance(found, str):
                     yield from self._fragments(found, unverified)
                 else:
@@ -53,12 +51,19 @@ class Tagged:
             for page in self._context.guarded(self._context.pages):
                 if page.place not in share.pages:
                     continue
-                yield from self.page(page.place)
+                yield from self._page(page.place)
                 for ref in self._read(page.place).candidates or ():
                     unverified.pop(ref, None)
         except Limitation as limitation:
             yield self._context.pages.notice(limitation)
         yield from (limitation.notice() for limitation in unverified.values())
+
+    def _page(self, place: int) -> Iterator[Item]:
+        """Whatever the page has that this request has not yet given."""
+        yield from self._announce(place)
+        for ref in self._read(place).headings:
+            if place not in self.reported.get(ref, ()) and self._is_ours(self.structure.element(ref)):
+                yield self._report(ref, place)
 
     def _fragments(self, ref: Ref, unverified: dict[Ref, Limitation]) -> Iterator[Item]:
         """A heading that fails goes into `unverified`, in case no page comes upon it and says so."""

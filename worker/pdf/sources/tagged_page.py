@@ -12,8 +12,8 @@ from ..limitation import Limitation, too_many_headings
 from ..objects import Key, Ref
 from ..pages import Page
 from ..tags.candidates import Candidates
+from ..tags.expansion import Marked
 from ..tags.structure import Structure
-from ..tags.tree import Marked
 from ..tags.verify import Element, verify_fragment
 
 

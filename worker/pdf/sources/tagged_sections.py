@@ -12,8 +12,8 @@ from ..glyphs.sheet import Sheet
 from ..limitation import Limitation
 from ..objects import Ref
 from ..pages import Page
+from ..tags.expansion import Enter, Event, Leave, Marked, expand_all
 from ..tags.roles import INLINE
-from ..tags.tree import Enter, Event, Leave, Marked
 from .tagged import Tagged
 from .tagged_page import piece_of
 
@@ -47,7 +47,7 @@ class TaggedSections:
 
     def read(self) -> Iterator[Item]:
         try:
-            for events in self._context.guarded(self._structure.tree.everything()):
+            for events in self._context.guarded(expand_all(self._structure.tree)):
                 for event in events:
                     self._lay_out(event)
                 yield None

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from ....protocol.messages import Half
 from .faults import fault
 from .nodes import Node
+from .search import Branch
 from .structure import Structure
-from .tree import Branch, Position, listed
+from .tree import Position, listed
 from .verify import find_ancestors
 
 

@@ -7,9 +7,10 @@ from pikepdf import Array, Dictionary, Object
 
 from ..limitation import Quota
 from ..objects import Ref, array, integer, is_form, numbers, ref_of
+from .expansion import Marked
 from .faults import fault
 from .nodes import plain
-from .tree import Marked, Steps, Tree
+from .tree import Steps, Tree
 
 # Each MCID of one page or Form, with whatever stands in its slot.
 Slots = Iterable[tuple[int, Any]]

@@ -8,9 +8,10 @@ from ....protocol.results import Notice
 from ..context import Context
 from ..limitation import Limitation
 from ..objects import Ref, dictionary, is_form, ref_of
+from .expansion import Marked, expand_all
 from .faults import fault
 from .parent_tree import DerivedParentTree, ParentTree
-from .tree import Marked, Tree
+from .tree import Tree
 from .verify import Element, verify_element
 
 
@@ -35,7 +36,7 @@ class Structure:
             return
         if not self._derived:
             derived = DerivedParentTree()
-            for events in self.context.guarded(self.tree.everything()):
+            for events in self.context.guarded(expand_all(self.tree)):
                 for event in events:
                     if isinstance(event, Marked):
                         derived.add(event)

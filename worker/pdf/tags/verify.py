@@ -6,10 +6,11 @@ from typing import NamedTuple
 from ....protocol.text import collapse
 from ..limitation import Limitation
 from ..objects import Key, Ref
+from .expansion import Enter, Marked, expand, page_of
 from .faults import fault
 from .nodes import Node
 from .roles import SECTIONS
-from .tree import Enter, Marked, Position, Tree, page_of
+from .tree import Position, Tree
 
 
 class Element(NamedTuple):
@@ -33,7 +34,7 @@ def verify_element(tree: Tree, ref: Ref) -> Element:
         page = page_of(ancestor, page)
     content: dict[Ref, list[Marked]] = {}
     visited = [ref]
-    for item in tree.expand(ref, page, len(position), tree.steps("structure_steps_per_page")):
+    for item in expand(tree, ref, page, len(position), tree.steps("structure_steps_per_page")):
         if isinstance(item, Marked):
             if not item.page:
                 raise fault("page_unverified")

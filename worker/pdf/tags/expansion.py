@@ -1,0 +1,121 @@
+"""Expanding `K` into the content below an element (ISO 32000-2, 14.7.5)."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pikepdf import Dictionary, Name
+
+from ..limitation import Limitation
+from ..objects import Key, Ref
+from .faults import fault
+from .nodes import Node, is_ref
+from .tree import NODES_PER_PAUSE, Steps, Tree
+
+
+class Enter(NamedTuple):
+    ref: Ref
+    """Empty for an element that is written in place: nothing can refer to it."""
+    node: Node
+    parent: Ref
+
+
+class Leave(NamedTuple):
+    ref: Ref
+    node: Node
+
+
+class Marked(NamedTuple):
+    """Marked content that an element lists."""
+
+    page: Ref
+    """Empty where no `Pg` is in force."""
+    key: Key
+    element: Ref
+    stand_in: Ref
+    """The outermost element around it that has `ActualText`, or empty."""
+
+
+Event = Enter | Leave | Marked | Limitation
+
+
+class _Open(NamedTuple):
+    ref: Ref
+    node: Node
+    kids: Iterator[Any]
+    page: Ref
+    stand_in: Ref
+
+
+def expand_all(tree: Tree) -> Iterator[list[Event]]:
+    """The whole tree expanded, in batches between which to pause."""
+    items = expand(tree, tree.root, "", 0, tree.steps("structure_steps_per_walk"))
+    return iter(lambda: list(islice(items, NODES_PER_PAUSE)), [])
+
+
+def expand(tree: Tree, ref: Ref, page: Ref, depth: int, steps: Steps) -> Iterator[Event]:
+    """Everything below an element that stands `depth` deep, in logical order, with `Pg` inherited."""
+    seen = {ref}
+    path = [_open(tree, ref, tree.nodes[ref], page, "")]
+    while path:
+        holder = path[-1]
+        for kid in holder.kids:
+            node = tree.nodes.direct(kid)
+            if not _is_element(node):
+                if (content := _content(tree, node, holder)) is not None:
+                    yield content
+                continue
+            child = kid if type(kid) is str else ""
+            if child in seen:
+                yield fault("structure_cycle")
+                continue
+            if child:
+                seen.add(child)
+            steps.visit([child or f"in place {id(node)}"])
+            tree.depth.check(depth + len(path))
+            yield Enter(child, node, holder.ref)
+            path.append(_open(tree, child, node, holder.page, holder.stand_in))
+            break
+        else:
+            path.pop()
+            yield Leave(holder.ref, holder.node)
+
+
+def _open(tree: Tree, ref: Ref, node: Node, page: Ref, stand_in: Ref) -> _Open:
+    stand_in = stand_in or (ref if node.ActualText is not None else "")
+    return _Open(ref, node, iter(tree.nodes.kids(node.K)), page_of(node, page), stand_in)
+
+
+def _content(tree: Tree, kid: Any, holder: _Open) -> Marked | Limitation | None:
+    if type(kid) is int:
+        return Marked(holder.page, (holder.page, kid), holder.ref, holder.stand_in)
+    if type(kid) is not Node:
+        # An array is left only where it holds ittree.
+        return None if kid is None else fault("structure_cycle" if type(kid) is list else "structure_broken")
+    if kid.StmOwn is not None:
+        return fault("stream_owner")
+    if kid.MCID is None and kid.Type != "/MCR":
+        return None if _is_link(tree, kid.Obj) else fault("object_reference")
+    mcid, page = tree.nodes.direct(kid.MCID), page_of(kid, holder.page)
+    if type(mcid) is not int:
+        return fault("structure_broken")
+    if kid.Stm is not None and not is_ref(kid.Stm):
+        return fault("owner_unverified")
+    return Marked(page, (kid.Stm or page, mcid), holder.ref, holder.stand_in)
+
+
+def _is_link(tree: Tree, target: Any) -> bool:
+    if not is_ref(target):
+        return type(target) is dict and target.get("/Subtype") == "/Link"
+    annotation = tree.nodes.object(target)
+    return isinstance(annotation, Dictionary) and annotation.get("/Subtype") == Name.Link
+
+
+def _is_element(node: object) -> bool:
+    return (
+        type(node) is Node and node.MCID is None and node.Obj is None and node.Type not in ("/MCR", "/OBJR")
+    )
+
+
+def page_of(node: Node, inherited: Ref) -> Ref:
+    return inherited if node.Pg is None else node.Pg if is_ref(node.Pg) else ""
