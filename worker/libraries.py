@@ -19,7 +19,10 @@ def preload(format: Format) -> None:
     from . import formats  # noqa: F401
 
     if format == "pdf":
+        from .pdf.content import skim
         from .pdf.reader import PdfReader  # noqa: F401
+
+        skim.compile_ahead()
     else:
         from .docx.reader import DocxReader  # noqa: F401
 

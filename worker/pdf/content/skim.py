@@ -83,6 +83,11 @@ def _operation() -> re.Pattern[bytes]:
     )
 
 
+def compile_ahead() -> None:
+    """The patterns that nearly every document needs, for a worker that has time to spare."""
+    _neutral(0), _inert(), _lines(), _operation()
+
+
 def without_shows(lines: bytes) -> bytes:
     """What `over_lines` has passed, less the text."""
     return re.sub(_SHOW, b"", lines)
