@@ -8,6 +8,7 @@ import random
 import pytest
 
 from fixtures.pdf_syntax import Stream
+from midashi.worker.pdf.content.skim import Skimmer
 from midashi.worker.pdf.stage import Stage
 from tests.pdf.checks import assert_both_paths_agree, only
 from tests.pdf.random_content import RandomContent
@@ -48,3 +49,9 @@ def test_a_heading_may_rely_on_the_font_or_the_leading_of_earlier_text(read, pdf
     heading = only(read(pdf))
     assert heading.title == "Tides"
     assert heading.rect[1] == pytest.approx(600, abs=1) and heading.y > 615
+
+
+@pytest.mark.parametrize("content", [b'/P" ', b"/" + b"a" * 127 + b"q "])
+def test_the_end_of_a_name_is_never_skimmed_as_an_operator(content):
+    skimmer = Skimmer(content, ())
+    assert (skimmer.over_inert(0), skimmer.operation(0)) == (0, None)
