@@ -55,3 +55,10 @@ def test_a_heading_may_rely_on_the_font_or_the_leading_of_earlier_text(read, pdf
 def test_the_end_of_a_name_is_never_skimmed_as_an_operator(content):
     skimmer = Skimmer(content, ())
     assert (skimmer.over_inert(0), skimmer.operation(0)) == (0, None)
+
+
+def test_a_long_line_of_short_strings_is_not_skimmed_again_for_each_one(broker, pdf, page):
+    page.write("BT /F1 1 Tf 1 Tc " + "(a)Tj " * 40_000 + "ET")
+    page.add("H1", "Tides")
+    with broker.open(pdf.save()) as document:
+        assert only(document.headings()).title == "Tides"

@@ -72,7 +72,9 @@ def _inert() -> re.Pattern[bytes]:
 
 @cache
 def _lines() -> re.Pattern[bytes]:
-    return re.compile(rb"(?:%b%bT[dDm]%b)*+" % (_run(_SHOW, _SPACING), _NUMBERS, _END))
+    """Both repeats are bounded: a match that fails or is refused is tried again at the next operation."""
+    line = rb"(?:%b(?:%b|%b)%b){0,32}+%bT[dDm]%b" % (_NUMBERS, _SHOW, _SPACING, _END, _NUMBERS, _END)
+    return re.compile(rb"(?:%b){0,64}+" % line)
 
 
 @cache
