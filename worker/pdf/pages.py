@@ -98,11 +98,11 @@ class PageTree:
         """For what stopped a walk of all the pages: it names the first page that was not reached."""
         return limitation.notice(len(self._pages) if len(self._pages) < self.count else None)
 
-    def find(self, ref: Ref | None) -> Page | None:
+    def find(self, ref: Ref) -> Page | None:
         """The page that is this object, if there is one."""
         while ref not in self._places and len(self._pages) < self.count:
             self[len(self._pages)]
-        place = self._places.get(ref or "", self.count)
+        place = self._places.get(ref, self.count)
         return self._pages[place] if place < self.count else None
 
     def _read_one(self) -> bool:

@@ -6,7 +6,8 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from ....protocol.results import Heading, Notice
+from ....protocol.results import Heading
+from ...reader import Item
 from ..limitation import Limitation, Quota
 from ..objects import Ref
 from ..tags.faults import fault
@@ -15,8 +16,6 @@ from ..tags.search import find_headings
 from ..tags.structure import Structure
 from ..tags.verify import Element
 from .tagged_page import Findings, TaggedPage
-
-Item = Heading | Notice | None
 
 
 class Tagged:

@@ -41,11 +41,11 @@ class TaggedPage:
         self._candidates.add(self._page.obj)
         if self._candidates.claims or self._structure.offers_owner(self._content.resources.own):
             survey, excerpt = self._survey()
-            if elements := self._verify(survey):
+            present = survey.present()
+            if elements := self._verify(survey, present):
                 inks = read_ink(
                     Sheet(self._content, survey, excerpt), [self._pieces(each) for each in elements]
                 )
-                present = survey.present()
                 for element, ink in zip(elements, inks, strict=True):
                     self._report(element, ink, present)
         self._findings.candidates = frozenset(self._candidates.claims)
@@ -67,8 +67,8 @@ class TaggedPage:
             raise Limitation("graphics_stack_broken", f"{message} Export the PDF again.")
         return survey, None
 
-    def _verify(self, survey: Survey) -> list[Element]:
-        owners, present = {drawn.ref for drawn in survey.drawings}, survey.present()
+    def _verify(self, survey: Survey, present: set[Key]) -> list[Element]:
+        owners = {drawn.ref for drawn in survey.drawings}
         elements = []
         for ref, claimed in self._candidates.claims.items():
             try:

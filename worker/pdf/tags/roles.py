@@ -24,7 +24,6 @@ INLINE = _names(
     "Span Quote Note Reference BibEntry Code Link Annot Em Strong Sub Ruby RB RT RP Warichu WT WP "
     "Lbl LBody Formula Form NonStruct Private"
 )
-CELLS = _names("TH TD")
 _STANDARD = INLINE | _names(
     "Document DocumentFragment Part Art Sect Div Aside BlockQuote Caption TOC TOCI Index P Title FENote "
     "L LI Table TR TH TD THead TBody TFoot Figure Artifact"
