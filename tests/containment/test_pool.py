@@ -27,7 +27,9 @@ ENDLESS = script("while True: yield heading(); time.sleep(0.005)")
 
 def test_a_worker_serves_so_many_documents_and_is_then_replaced(scripted):
     broker = scripted(worker={"documents_per_worker": 3})
-    pids = [titles(outline) for _, outline in broker.map([script("yield heading(os.getpid())")] * 4)]
+    # One at a time: the files of one batch are opened side by side, and reach the worker in any order.
+    files = [script("yield heading(os.getpid())")] * 4
+    pids = [titles(outline) for file in files for _, outline in broker.map([file])]
     assert pids[0] == pids[1] == pids[2] != pids[3]
 
 
