@@ -44,7 +44,12 @@ class Pool:
             raise ValueError("The broker is closed.")
         job.future.on_done(lambda future: self._release_if_failed(session, future))
         self._enlist(session, job)
-        if not job.ended_at:
+        if job.ended_at:
+            return
+        if job.patient and not isinstance(file, str | bytes | os.PathLike):
+            # The iterator of a batch may close or refill this file as soon as it is asked for the next.
+            self._load(file, session, job)
+        else:
             BrokerThread(lambda: self._load(file, session, job), "open").start()
 
     def open_once(self, file: File, session: Session, job: Job) -> None:

@@ -94,3 +94,24 @@ def test_progress_names_the_file_and_the_page_reached(scripted):
 def test_a_mistake_in_the_arguments_raises_before_any_file_is_read(broker, arguments):
     with pytest.raises(TypeError):
         broker.map(**arguments)
+
+
+@pytest.mark.parametrize("mode", ["rb", "r+b"])
+def test_an_iterator_may_close_each_file_when_it_is_asked_for_the_next(broker, tmp_path, mode):
+    def files():
+        for name in numbers(40):
+            pdf_with(name, path=tmp_path / name)
+        for name in numbers(40):
+            with open(tmp_path / name, mode) as file:
+                yield file
+
+    assert summary(broker.map(files())) == [[name] for name in numbers(40)]
+
+
+def test_an_iterator_may_fill_one_buffer_again_and_again(broker):
+    def files(buffer):
+        for data in [pdf_with(name) for name in numbers(20)]:
+            buffer[:] = data
+            yield buffer
+
+    assert summary(broker.map(files(bytearray()))) == [[name] for name in numbers(20)]
