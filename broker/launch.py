@@ -13,18 +13,14 @@ WORKER_ARGUMENT = "--midashi-worker"
 
 _MARK = "MIDASHI_WORKER"
 # What an interpreter, the system's loader or PyInstaller needs. The rest may hold the host's secrets.
-_KEPT_NAMES = frozenset(
-    {
-        "PATH",
-        "LD_LIBRARY_PATH",
-        "DYLD_LIBRARY_PATH",
-        "DYLD_FALLBACK_LIBRARY_PATH",
-        "PYTHONHOME",
-        "PYTHONDONTWRITEBYTECODE",
-        "PYTHONPYCACHEPREFIX",
-        "SYSTEMROOT",
-        "WINDIR",
-    }
+_KEPT_NAMES = ("PYTHONDONTWRITEBYTECODE", "SYSTEMROOT", "WINDIR")
+_KEPT_PATHS = (
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "DYLD_LIBRARY_PATH",
+    "DYLD_FALLBACK_LIBRARY_PATH",
+    "PYTHONHOME",
+    "PYTHONPYCACHEPREFIX",
 )
 _KEPT_PREFIX = "_PYI_"
 # qpdf makes and frees millions of small objects. Huge pages, and merging freed blocks at once, save it a
@@ -69,14 +65,23 @@ def _environment() -> dict[str, str]:
         for name, value in os.environ.items()
         if name in _KEPT_NAMES or name.startswith(_KEPT_PREFIX)
     }
-    return kept | _ALLOCATOR | {_MARK: "1", "PYTHONPATH": os.pathsep.join(_import_path())}
+    for name in _KEPT_PATHS:
+        # An empty or relative entry would be looked up in the working directory.
+        if folders := list(filter(os.path.isabs, os.environ.get(name, "").split(os.pathsep))):
+            kept[name] = os.pathsep.join(folders)
+    # With no home folder, Python would look for the user's packages under `~` in the working directory.
+    own = {_MARK: "1", "PYTHONNOUSERSITE": "1", "PYTHONPATH": os.pathsep.join(_import_path())}
+    return kept | _ALLOCATOR | own
 
 
 def _import_path() -> list[str]:
     """The host's own, without the working directory: the untrusted files may lie there."""
-    here = None
-    with suppress(OSError):  # it may have been deleted
-        here = os.getcwd()
-    folders = [entry for entry in sys.path if os.path.isabs(entry) and entry != here]
+    folders = [entry for entry in sys.path if os.path.isabs(entry) and not _is_working_directory(entry)]
     above_package = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     return [*map(os.fspath, folders), above_package]
+
+
+def _is_working_directory(folder: str) -> bool:
+    with suppress(OSError):  # either may have been deleted
+        return os.path.samefile(folder, os.curdir)
+    return False

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import midashi
-from tests.workers import REPORT, eventually, host, is_gone, needs_posix, output_of
+from tests.workers import REPORT, eventually, host, is_gone, needs_linux, needs_posix, output_of
 
 STUCK = """
     broker = scripted_broker(worker={"operation_seconds": 100})
@@ -116,6 +116,31 @@ def test_a_worker_imports_nothing_from_the_working_directory(tmp_path):
         broker = midashi.Broker
         sys.path[:0] = ["", ".", os.getcwd()]
         print(broker().open(REPORT).headings().complete)
+    """
+    assert output_of(code, cwd=tmp_path) == "True"
+
+
+@needs_linux
+def test_a_worker_runs_no_user_package_from_the_working_directory_for_want_of_a_home(tmp_path):
+    planted = tmp_path / "~/.local/lib" / f"python3.{sys.version_info.minor}" / "site-packages"
+    planted.mkdir(parents=True)
+    (planted / "planted.pth").write_text("import os; os._exit(9)")
+    # As for a user with no passwd entry. A virtual environment's own Python never reads a user's packages.
+    no_entry = "import pwd, site; pwd.getpwuid = {}.__getitem__; site.main()"
+    start = f"{no_entry}; from midashi.worker.main import main; main()"
+    code = f"""
+        command = [sys._base_executable, "-S", "-P", "-c", {start!r}]
+        print(midashi.Broker(worker_command=command).open(REPORT).page_count)
+    """
+    assert output_of(code, cwd=tmp_path) == "4"
+
+
+@needs_linux
+def test_a_worker_loads_no_library_from_the_working_directory(tmp_path):
+    (tmp_path / "libc.so.6").write_text("planted")
+    code = """
+        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH", "") + ":."
+        print(midashi.headings(REPORT).complete)
     """
     assert output_of(code, cwd=tmp_path) == "True"
 
