@@ -1,5 +1,6 @@
 """A reply has the right types once it is decoded. These checks hold it against the request."""
 
+import re
 from collections.abc import Sequence
 
 from ..protocol.frames import ProtocolError
@@ -11,6 +12,7 @@ from ..protocol.results import About, Heading, Source
 from ..protocol.text import cut_to_units
 from ..protocol.values import Rect
 
+_ID = re.compile("[a-z0-9-]{1,64}")
 _PDF_SOURCES = {"auto": ("pdf-tag", "pdf-bookmark"), "tags": ("pdf-tag",), "bookmarks": ("pdf-bookmark",)}
 
 
@@ -33,7 +35,9 @@ def check_batch(
     for item in batch.items:
         page = item.page_index
         require(page is None or page in every_page, "a page that the document does not have")
-        if not isinstance(item, Piece):
+        if isinstance(item, Piece):
+            _check_piece(item, about)
+        else:
             _check_heading(item, about, source, limits)  # first, since a range looks for None one by one
             require(pages is None or any(page in run for run in pages), "a page that was not asked for")
     for notice in batch.notices:
@@ -61,7 +65,15 @@ def check_picture(picture: Picture, request: Draw, limits: ResponseLimits) -> No
     )
 
 
+def _check_piece(piece: Piece, about: About) -> None:
+    require("\n" not in piece.text, "a block of several lines")
+    require((piece.page_index is None) == (about.format == "docx"), "a block that does not fit the format")
+    if piece.rect is not None:
+        require(piece.page_index is not None and _upright(piece.rect), "a block with an impossible rectangle")
+
+
 def _check_heading(heading: Heading, about: About, source: Source, limits: ResponseLimits) -> None:
+    require(_ID.fullmatch(heading.id), "an ID that is not safe in a URL")
     _check_title(heading.title, limits)
     labels = filter(None, (heading.number, heading.page_label, heading.anchor))
     require(all(len(label) <= SHORT_TEXT for label in labels), "a label that is too long")

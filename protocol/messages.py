@@ -19,14 +19,16 @@ from msgspec import Meta
 from .geometry import PageGeometry, Rotation
 from .limits import Limits
 from .picture import Picture
-from .results import About, Format, Heading, Notice, Source
-from .values import Index, Ordinal, Value
+from .results import About, BlockKind, Format, Heading, Notice, Source
+from .values import Index, Ordinal, Rect, Value
 
 # The most characters in a message for people, or in a heading's number, page label or anchor.
 SHORT_TEXT = 4096
 # A worker's exit status where native code gave up for lack of memory.
 OUT_OF_MEMORY_STATUS = 77
 
+# What stands before a block in its section's text. After anything but a line feed, the block is a fragment.
+Joint = Literal["\n", " ", ""]
 Half = Literal["front", "back"]
 Protection = Literal["memory_watch", "memory_limit", "orphan_guard", "landlock", "seccomp", "job", "seatbelt"]
 Misdeed = Literal[
@@ -128,11 +130,14 @@ class Opened(Tagged, frozen=True):
 
 
 class Piece(NamedTuple):
-    """Some text of a section."""
+    """A block, or as much of one as fits a frame. An empty one says that the section reaches its page."""
 
     text: str
     page_index: Index | None
-    continues_line: bool
+    kind: BlockKind
+    rect: Rect | None
+    joint: Joint | None
+    """None where this is more of the piece before it."""
 
 
 class Batch(Tagged, frozen=True):

@@ -12,15 +12,17 @@ from .text import join_lines
 from .values import Coordinate, Index, Ordinal, Rect, Value
 
 # Raise this whenever the same file would give other headings or sections.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 Format = Literal["pdf", "docx"]
 Source = Literal["auto", "tags", "bookmarks"]
+BlockKind = Literal["paragraph", "item", "row", "note"]
 
 
 class Heading(Value, frozen=True, kw_only=True):
     """A heading that the file declares, or the part of one that stands on one page."""
 
+    id: str
     level: Ordinal
     title: str
     number: str | None = None
@@ -45,12 +47,23 @@ class Notice(Value, frozen=True):
     message: str
 
 
+class Block(Value, frozen=True, kw_only=True):
+    """A line of a section's text, or the fragment of one that stands in one column of one page."""
+
+    kind: BlockKind
+    text: str
+    page_index: Index | None = None
+    rect: Rect | None = None
+    continued: bool = False
+
+
 class Section(Value, frozen=True, kw_only=True):
     """The text under one heading, up to the next heading of any level."""
 
     heading: Heading | None
     path: tuple[str, ...]
     text: str
+    blocks: tuple[Block, ...]
     first_page_index: Index | None
     last_page_index: Index | None
 
@@ -124,11 +137,7 @@ class Outline(Result, frozen=True, kw_only=True):
 
 def join_fragments(headings: Iterable[Heading]) -> list[Heading]:
     """Each heading once, at its first page, with the title of all its fragments."""
-    groups: list[list[Heading]] = []
-    latest: dict[int, list[Heading]] = {}
+    groups: dict[str, list[Heading]] = {}
     for heading in headings:
-        if not (heading.continued and heading.level in latest):
-            groups.append([])
-            latest[heading.level] = groups[-1]
-        latest[heading.level].append(heading)
-    return [replace(group[0], title=join_lines(part.title for part in group)) for group in groups]
+        groups.setdefault(heading.id, []).append(heading)
+    return [replace(group[0], title=join_lines(part.title for part in group)) for group in groups.values()]

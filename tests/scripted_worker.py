@@ -25,7 +25,7 @@ latest = {}
 
 def heading(title="", page=0, **fields):
     usual = {"level": 1, "source": "pdf-tag", "precision": "page", "reason": "no_glyphs", "page_index": page}
-    return Heading(title=str(title), **usual | fields)
+    return Heading(title=str(title), **{"id": "auto"} | usual | fields)
 
 
 def geometry(page=0, box=(0, 0, 2, 2)):
@@ -65,7 +65,9 @@ class Script:
         self.about = About(**{"format": "pdf", "title": None, "page_count": 10} | self.names["about"])
 
     def headings(self, source, pages):
-        yield from self.names["read"](pages)
+        for index, item in enumerate(self.names["read"](pages)):
+            needs_id = isinstance(item, Heading) and item.id == "auto"
+            yield msgspec.structs.replace(item, id=f"t{index}") if needs_id else item
 
     def sections(self, source):
         return self.headings(source, None)

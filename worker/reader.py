@@ -4,19 +4,24 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from ..protocol.geometry import PageGeometry, Rotation
-from ..protocol.messages import Half
+from ..protocol.messages import Half, Joint
 from ..protocol.picture import Picture
-from ..protocol.results import About, Heading, Notice, Source
+from ..protocol.results import About, BlockKind, Heading, Notice, Source
+from ..protocol.values import Rect
 
 
 class Text(NamedTuple):
-    """Lines of any length under the latest heading. Texts are joined by a line feed.
+    """A block of any length under the latest heading, or a fragment of one. It holds no line feed.
 
-    An empty one adds no line: it only says that the section reaches its page.
+    An empty one adds no block: it only says that the section reaches its page.
     """
 
     text: str
     page_index: int | None = None
+    kind: BlockKind = "paragraph"
+    rect: Rect | None = None
+    joint: Joint = "\n"
+    """A line feed begins a block. A space, or nothing, continues the block of the `Text` before this one."""
 
 
 # None is a sign of life. A reader yields it every few milliseconds, at places where it can be

@@ -19,7 +19,7 @@ Sendable = Heading | Piece | Notice
 
 # Upper bounds on what msgpack takes, so that a batch is known to fit its frame before it is packed.
 _CHARACTER_BYTES = 4
-_PIECE_BYTES = 16
+_PIECE_BYTES = 64
 _RECORD_BYTES = 320
 
 
@@ -85,9 +85,11 @@ def _items(reader: Reader, request: Read) -> Iterator[Item]:
     return reader.headings(request.source, sorted({page for run in request.pages for page in range(*run)}))
 
 
-def _split(text: Text, characters: int) -> Iterator[Piece]:
-    for start in range(0, len(text.text) or 1, characters):
-        yield Piece(text.text[start : start + characters], text.page_index, start > 0)
+def _split(block: Text, characters: int) -> Iterator[Piece]:
+    text, page_index, kind, rect, joint = block
+    yield Piece(text[:characters], page_index, kind, rect, joint)
+    for start in range(characters, len(text), characters):
+        yield Piece(text[start : start + characters], page_index, kind, rect, None)
 
 
 def _fit_heading(heading: Heading, limits: ResponseLimits) -> Iterator[Sendable]:
@@ -115,6 +117,6 @@ def _packed_size(item: Sendable) -> int:
     texts = (
         (item.message,)
         if isinstance(item, Notice)
-        else (item.title, item.number, item.page_label, item.anchor)
+        else (item.id, item.title, item.number, item.page_label, item.anchor)
     )
     return _RECORD_BYTES + _CHARACTER_BYTES * sum(map(len, filter(None, texts)))

@@ -19,7 +19,7 @@ _NAMES_BY_MODULE = {
     ".protocol.geometry": "PageGeometry",
     ".protocol.limits": "Limits",
     ".protocol.picture": "Picture",
-    ".protocol.results": "RULES_VERSION Heading Node Notice Outline Section Sections",
+    ".protocol.results": "RULES_VERSION Block Heading Node Notice Outline Section Sections",
 }
 _MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from .protocol.limits import Limits as Limits
     from .protocol.picture import Picture as Picture
     from .protocol.results import RULES_VERSION as RULES_VERSION
+    from .protocol.results import Block as Block
     from .protocol.results import Heading as Heading
     from .protocol.results import Node as Node
     from .protocol.results import Notice as Notice

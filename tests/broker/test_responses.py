@@ -33,6 +33,26 @@ def test_sections_are_assembled_from_headings_and_text(broker, items, expected):
     assert sections(broker, items) == expected
 
 
+def test_fragments_stay_blocks_of_their_own_and_are_joined_in_the_text(broker):
+    items = """Text('Spring', 0, 'item', (1, 2, 3, 4)), Text('ti', 1, 'item', joint=' '),
+        Text('des' * 2000, 2, 'item', joint=''), Text('a\\tb', 2, 'row')"""
+    with broker.open(script(f"yield from [{' '.join(items.split())}]")) as document:
+        (section,) = document.sections().sections
+    assert section.text == "Spring ti" + "des" * 2000 + "\na\tb"
+    assert section.blocks == (
+        midashi.Block(kind="item", text="Spring", page_index=0, rect=(1, 2, 3, 4)),
+        midashi.Block(kind="item", text="ti", page_index=1, continued=True),
+        midashi.Block(kind="item", text="des" * 2000, page_index=2, continued=True),
+        midashi.Block(kind="row", text="a\tb", page_index=2),
+    )
+
+
+def test_the_first_block_of_a_section_continues_nothing(broker):
+    with broker.open(script("yield from [Text('a', 0), heading('A'), Text('b', 1, joint=' ')]")) as document:
+        section = document.sections().sections[1]
+    assert (section.text, section.blocks[0].continued) == ("b", False)
+
+
 def test_a_path_lists_the_headings_above_across_skipped_levels(broker):
     items = "heading(title, level=level) for title, level in zip('ABCDE', (2, 4, 3, 3, 1))"
     assert ["".join(path) for path, *_ in sections(broker, items)] == ["A", "AB", "AC", "AD", "E"]

@@ -40,13 +40,32 @@ def refusal(document, request):
         ("frame(batch(heading(source='docx-style')))", "does not fit"),
         ("frame(batch(heading(x=1.0)))", "contradicts"),
         (f"frame(batch(heading({EXACT}, rect=(0, 0, 1, 1), x=0, y=0)))", "contradicts"),
-        ("frame(batch(('text', 0, False)))", "not asked for"),
+        ("frame(batch(('text', 0, 'row', None, '')))", "not asked for"),
+        ("frame(batch(heading(id='a/b')))", "not safe in a URL"),
+        ("frame(batch(heading(id='')))", "not safe in a URL"),
+        ("frame(batch(heading(), heading()))", "one ID"),
         ("frame(batch(notices=[Notice('repaired', 10, '')]))", "no such page"),
     ],
 )
 def test_a_reply_that_breaks_the_protocol_ends_the_worker(broker, data, fault):
     with broker.open(script(f"send({data}); time.sleep(60)")) as document:
         assert fault in refusal(document, document.headings)
+
+
+@pytest.mark.parametrize(
+    ("piece", "fault"),
+    [
+        ("'a\\nb', 0, 'row', None, ''", "several lines"),
+        ("'a', None, 'row', None, ''", "does not fit"),
+        ("'a', 0, 'row', (1, 1, 0, 0), ''", "impossible rectangle"),
+        ("'a', 0, 'row', None, None", "has not begun"),
+        ("'a', 0, 'row', None, '-'", "out of range"),
+        ("'a', 0, 'poem', None, ''", "out of range"),
+    ],
+)
+def test_a_block_that_breaks_the_protocol_ends_the_worker(broker, piece, fault):
+    with broker.open(script(f"send(frame(batch(({piece})))); time.sleep(60)")) as document:
+        assert fault in refusal(document, document.sections)
 
 
 def test_a_heading_from_another_page_or_source_than_was_asked_for_is_refused(broker):
@@ -105,12 +124,13 @@ def test_a_reading_that_starts_again_must_repeat_itself(broker):
     [
         "while True: yield heading()",
         "for n in itertools.count(): yield Notice('repaired', None, str(n))",
-        "while True: yield Text('ab')",
+        "while True: yield Text('ab', 0)",
+        "while True: yield Text('ab', 0, rect=(0.5, 1.5, 2.5, 3.5))",
         "for n in itertools.count(1): yield heading(level=n)",
-        "yield Text('\\U0001f600'); yield from [Text('x' * 1000)] * 3000",
+        "yield Text('\\U0001f600', 0); yield from [Text('x' * 1000, 0)] * 3000",
         "while True: send(HEADER.pack(MORE | 4096) + bytes(4096))",
     ],
-    ids=["headings", "notices", "lines", "paths", "one wide character", "frames"],
+    ids=["headings", "notices", "blocks", "rectangles", "paths", "one wide character", "frames"],
 )
 def test_endless_replies_cost_the_host_no_more_than_the_result_limit(scripted, endless):
     limit = 4 * 2**20

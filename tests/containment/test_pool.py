@@ -96,7 +96,7 @@ def test_a_document_with_a_long_queue_does_not_starve_another(scripted):
 
 def test_a_slow_consumer_neither_times_out_nor_holds_a_worker_nor_fills_the_host(scripted):
     broker = scripted()
-    file = script("for n in range(30): yield heading(n); yield Text('x' * 2**20)")
+    file = script("for n in range(30): yield heading(n); yield Text('x' * 2**20, 0)")
     stream = broker.open(file).stream_sections(timeout=30)
     assert eventually(lambda: stream._job.paused)
     stream._job._waited_seconds = 0

@@ -31,13 +31,13 @@ ABOUT = About(format="pdf", title="Tides", page_count=3)
 BOX = (0.0, 0.0, 2.0, 2.0)
 GEOMETRY = PageGeometry(page_index=0, media_box=BOX, crop_box=BOX, rotate=0, user_unit=1.0)
 HEADING = Heading(
-    level=1, title="潮", source="pdf-tag", precision="exact", page_index=1, rect=BOX, x=0.0, y=2.0
+    id="t1", level=1, title="潮", source="pdf-tag", precision="exact", page_index=1, rect=BOX, x=0.0, y=2.0
 )
 REPLIES = [
     m.Ready(1, frozenset({"seccomp"})),
     m.Opened(ABOUT),
     m.Batch((HEADING, HEADING), (Notice("repaired", 0, "Repaired."),), last=True),
-    m.Batch((m.Piece("a", 0, False), HEADING, m.Piece("b", 2, True)), (), last=True),
+    m.Batch((m.Piece("a", 0, "row", BOX, "\n"), HEADING, m.Piece("b", 2, "note", None, " ")), (), last=True),
     m.Measured(GEOMETRY),
     m.Drawn(Picture(width=2, height=2, pixels=bytes(12), scale=1.0, rotation=0, geometry=GEOMETRY)),
     m.Failed("damaged", "Damaged."),

@@ -4,7 +4,7 @@ import pytest
 from midashi.protocol.frames import HEADER, MORE, MessageTooLongError, ProtocolError, decode, encode
 from midashi.protocol.messages import Answer, Batch, Done, Open, Piece
 
-ANSWER = Answer(7, Batch((Piece("潮" * 100, 0, False),), (), last=True))
+ANSWER = Answer(7, Batch((Piece("潮" * 100, 0, "row", None, "\n"),), (), last=True))
 
 
 def read(*chunks, frame_bytes=1000, message_bytes=1000):
@@ -68,7 +68,14 @@ def test_what_is_not_exactly_a_reply_is_refused(body):
 @pytest.mark.parametrize("number", [float("nan"), float("inf"), 1e39, "1"])
 def test_a_coordinate_must_be_a_finite_number(number):
     def answer(x):
-        heading = {"level": 1, "title": "", "source": "pdf-bookmark", "precision": "point", "x": x}
+        heading = {
+            "id": "b0",
+            "level": 1,
+            "title": "",
+            "source": "pdf-bookmark",
+            "precision": "point",
+            "x": x,
+        }
         return framed(msgpack.packb([0, {"type": "Batch", "items": [heading], "notices": [], "last": True}]))
 
     assert read(answer(1.0)).reply.items[0].x == 1
@@ -78,7 +85,7 @@ def test_a_coordinate_must_be_a_finite_number(number):
 
 @pytest.mark.parametrize("count", [30, 1000])
 def test_many_small_values_may_not_use_several_frames(count):
-    many = Answer(0, Batch((Piece("", None, False),) * count, (), last=True))
+    many = Answer(0, Batch((Piece("", None, "row", None, "\n"),) * count, (), last=True))
     with pytest.raises(ProtocolError):
         read(*encode(many, 64), frame_bytes=64, message_bytes=10**6)
 

@@ -6,9 +6,15 @@ import pytest
 from midashi.protocol.results import About, Heading, Notice, Outline
 
 
-def heading(level, title, page_index=0, **fields):
+def heading(level, title, page_index=0, id=None, **fields):
     return Heading(
-        level=level, title=title, source="pdf-tag", precision="page", page_index=page_index, **fields
+        id=id or f"t{level}-{title}",
+        level=level,
+        title=title,
+        source="pdf-tag",
+        precision="page",
+        page_index=page_index,
+        **fields,
     )
 
 
@@ -47,7 +53,7 @@ def test_every_key_is_always_present():
         *("structure_limited", "truncated", "complete", "unavailable_reason"),
     }
     assert set(record["headings"][0]) == {
-        *("level", "title", "number", "source", "precision", "reason", "page_index", "page_label"),
+        *("id", "level", "title", "number", "source", "precision", "reason", "page_index", "page_label"),
         *("rect", "x", "y", "continued", "paragraph_index", "anchor"),
     }
     assert record["notices"] == [{"code": "untagged", "page_index": 0, "message": "Why."}]
@@ -67,16 +73,16 @@ def test_the_tree_nests_by_level_across_skipped_levels():
 
 def test_the_tree_joins_fragments_at_their_first_page():
     fragments = (
-        heading(1, "港の"),
-        heading(1, "灯台", 1, continued=True),
-        heading(1, "map", 2, continued=True),
+        heading(1, "港の", id="a"),
+        heading(1, "灯台", 1, "a", continued=True),
+        heading(1, "map", 2, "a", continued=True),
     )
     [node] = outline(*fragments).tree()
     assert (node.heading.title, node.heading.page_index, node.heading.continued) == ("港の灯台 map", 0, False)
 
 
 def test_the_tree_joins_fragments_around_a_heading_inside_them():
-    headings = heading(1, "Long"), heading(2, "inner"), heading(1, "title", 1, continued=True)
+    headings = heading(1, "Long", id="a"), heading(2, "inner"), heading(1, "title", 1, "a", continued=True)
     assert shape(outline(*headings).tree()) == {"Long title": {"inner": {}}}
 
 

@@ -1,12 +1,13 @@
 """Lays paragraphs out as a section's text: a line for each, and a line for each table row."""
 
 from ...protocol.text import collapse
+from ..reader import Text
 from .blocks import Mark
 
 
 class Lines:
     def __init__(self) -> None:
-        self._lines: list[str] = []
+        self._lines: list[Text] = []
         self._rows_open = 0
         self._cells: list[str] = []
         self._cell: list[str] = []
@@ -18,7 +19,7 @@ class Lines:
         if self._rows_open:
             self._cell.append(collapse(text))
         else:
-            self._lines.append(" ".join(filter(None, text.splitlines())))
+            self._lines.append(Text(" ".join(filter(None, text.splitlines()))))
 
     def mark(self, mark: Mark) -> None:
         if mark is Mark.ROW_START:
@@ -38,14 +39,14 @@ class Lines:
         self._end_line()
         self._cell_interrupted = True
 
-    def take(self) -> str:
+    def take(self) -> list[Text]:
         """The lines that are complete and not yet taken."""
         lines, self._lines = self._lines, []
-        return "\n".join(lines)
+        return lines
 
     def _end_line(self) -> None:
         if self._cell:
             self._cells.append(" ".join(self._cell))
         if any(self._cells):
-            self._lines.append("\t".join(self._cells))
+            self._lines.append(Text("\t".join(self._cells), kind="row"))
         self._cells, self._cell = [], []

@@ -70,6 +70,7 @@ class Outliner:
 
     def _heading(self, paragraph: Paragraph, level: int, title: str) -> Heading:
         return Heading(
+            id=f"p{self._index}",
             level=level,
             title=title,
             number=self._counters.number(paragraph),
@@ -80,8 +81,8 @@ class Outliner:
         )
 
     def _text(self) -> Iterator[Text]:
-        if self._lines and (text := self._lines.take()):
-            yield Text(text)
+        if self._lines:
+            yield from self._lines.take()
 
 
 def as_title(text: str, units: int) -> str:

@@ -154,6 +154,7 @@ def _locate(bookmarks: list[Bookmark], lines: Lines, place: int, with_text: bool
 def _heading(bookmark: Bookmark, place: int, rect: Rect | None, reason: Reason | None) -> Heading:
     x, y = (rect[0], rect[3]) if rect else bookmark.destination[1:]
     return Heading(
+        id=f"b{bookmark.ordinal}",
         level=bookmark.level,
         title=bookmark.title,
         source="pdf-bookmark",
@@ -167,5 +168,4 @@ def _heading(bookmark: Bookmark, place: int, rect: Rect | None, reason: Reason |
 
 
 def _text(stretch: str, place: int) -> Iterator[Text]:
-    if lines := as_lines(stretch):
-        yield Text(lines, place)
+    return (Text(line, place) for line in as_lines(stretch).split("\n") if line)

@@ -1,5 +1,6 @@
 """The document outline and its destinations (ISO 32000-2, 12.3.2 and 12.3.3)."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -24,6 +25,8 @@ class Destination(NamedTuple):
 
 
 class Bookmark(NamedTuple):
+    ordinal: int
+    """Its place in the walk of the outline, from 0."""
     level: int
     title: str
     destination: Destination
@@ -43,6 +46,7 @@ class Outline:
         root = dictionary(self._context.catalog, "/Outlines")
         seen: set[Ref] = set() if root is None else {ref_of(root)}
         pending: list[tuple[Any, int]] = [] if root is None else [(root.get("/First"), 1)]
+        ordinals = itertools.count()
         while pending:
             item, level = pending.pop()
             if item is None:
@@ -55,7 +59,9 @@ class Outline:
             else:
                 steps.charge()
                 seen.add(ref_of(item))
-                yield Bookmark(level, collapse(text(item, "/Title") or ""), self._destination(item))
+                yield Bookmark(
+                    next(ordinals), level, collapse(text(item, "/Title") or ""), self._destination(item)
+                )
                 pending += (item.get("/Next"), level), (item.get("/First"), level + 1)
 
     def _destination(self, item: Dictionary) -> Destination:

@@ -99,6 +99,7 @@ class TaggedPage:
             self._findings.blank.add(element.ref)
             return
         self._findings.headings[element.ref] = Heading(
+            id=_heading_id(element.ref),
             level=element.level,
             title=title,
             source="pdf-tag",
@@ -109,6 +110,11 @@ class TaggedPage:
             x=rect[0] if rect else None,
             y=rect[3] if rect else None,
         )
+
+
+def _heading_id(element: Ref) -> str:
+    number, generation, _ = element.split()
+    return f"t{number}" if generation == "0" else f"t{number}-{generation}"
 
 
 def piece_of(marked: Marked, structure: Structure) -> Piece:
