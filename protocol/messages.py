@@ -26,6 +26,7 @@ from .values import Index, Ordinal, Rect, Value
 SHORT_TEXT = 4096
 # A worker's exit status where native code gave up for lack of memory.
 OUT_OF_MEMORY_STATUS = 77
+MOST_SHARES = 64
 
 # What stands before a block in its section's text. After anything but a line feed, the block is a fragment.
 Joint = Literal["\n", " ", ""]
@@ -56,6 +57,13 @@ FailureCode = Literal[
 
 class Tagged(Value, frozen=True, tag=True):
     """A message carries the name of its class."""
+
+
+class Share(Value, frozen=True):
+    """One of the `count` parts into which a long reading is divided."""
+
+    index: int
+    count: int
 
 
 class Setup(Tagged, frozen=True):

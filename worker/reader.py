@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from ..protocol.geometry import PageGeometry, Rotation
-from ..protocol.messages import Half, Joint
+from ..protocol.messages import Joint, Share
 from ..protocol.picture import Picture
 from ..protocol.results import About, BlockKind, Heading, Notice, Source
 from ..protocol.values import Rect
@@ -40,8 +40,11 @@ class Reader(Protocol):
     def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
         """Headings and notices, of the whole document or of these pages."""
 
-    def half(self, which: Half) -> Iterator[Item]:
-        """Half of the tagged headings. If neither half gives a notice, the two make the whole document."""
+    def count_shares(self, source: Source) -> int:
+        """Into how many shares the headings of the whole document are divided."""
+
+    def share(self, share: Share) -> Iterator[Item]:
+        """Up to the first notice, the shares in order give what `headings` gives."""
 
     def sections(self, source: Source) -> Iterator[Item]:
         """Headings, each with its fragments joined and followed by its text, and notices."""

@@ -10,7 +10,7 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from ..protocol.limits import ResponseLimits
-from ..protocol.messages import SHORT_TEXT, Batch, Piece, Read
+from ..protocol.messages import SHORT_TEXT, Batch, Piece, Read, Share
 from ..protocol.results import About, Heading, Notice
 from ..protocol.text import cut_to_units
 from .reader import Item, Reader, Text
@@ -79,7 +79,7 @@ def _items(reader: Reader, request: Read) -> Iterator[Item]:
     if request.what == "sections":
         return reader.sections(request.source)
     if request.what != "headings":
-        return reader.half(request.what)
+        return reader.share(Share(int(request.what == "back"), 2))
     if request.pages is None:
         return reader.headings(request.source, None)
     return reader.headings(request.source, sorted({page for run in request.pages for page in range(*run)}))

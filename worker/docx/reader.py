@@ -7,7 +7,7 @@ from ...protocol.codes import NoticeCode
 from ...protocol.errors import DamagedError, Error, TooLargeError
 from ...protocol.geometry import Rotation
 from ...protocol.limits import Limits
-from ...protocol.messages import Half
+from ...protocol.messages import Share
 from ...protocol.results import About, Heading, Notice, Source
 from ..foreign import COMPOUND_SIGNATURE
 from ..input import Input, Mapping
@@ -53,7 +53,10 @@ class DocxReader:
         items = self._read(with_text=True)
         return map(_as_text, items) if source == "bookmarks" else items
 
-    def half(self, which: Half) -> NoReturn:
+    def count_shares(self, source: Source) -> int:
+        return 1
+
+    def share(self, share: Share) -> NoReturn:
         raise ValueError("A DOCX has no pages.")
 
     def geometry(self, page_index: int) -> NoReturn:

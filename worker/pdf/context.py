@@ -113,9 +113,10 @@ class Context:
             self._document_input.charge(more)
             self._input_by_page[page_index] = total
 
-    def check_share(self, sharers: int) -> None:
-        """Where several workers read the document, no one may use more than its share of a quota."""
-        for quota in (self._document_input, *self.diagnostics.quotas):
+    def check_share(self, pages_read: Iterable[int], sharers: int) -> None:
+        """Where a document is read in shares, none may use more than its part of a quota."""
+        self._document_input.check(sum(self._input_by_page.get(page, 0) for page in pages_read) * sharers)
+        for quota in self.diagnostics.quotas:
             quota.check(quota.used * sharers)
 
     @contextmanager

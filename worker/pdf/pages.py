@@ -84,8 +84,11 @@ class PageTree:
         return self._pages[place]
 
     def __iter__(self) -> Iterator[Page]:
-        yield from map(self.__getitem__, range(self.count))
-        if len(self._pages) > self.count or self._read_one():
+        return self.within(range(self.count))
+
+    def within(self, places: range) -> Iterator[Page]:
+        yield from map(self.__getitem__, places)
+        if places.stop == self.count and (len(self._pages) > self.count or self._read_one()):
             raise _broken("has more pages than it declares")
 
     def is_sound(self) -> bool:

@@ -1,14 +1,14 @@
 """An open PDF, and the choice between its tags and its bookmarks."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from ...protocol.geometry import PageGeometry, Rotation
 from ...protocol.limits import Limits
-from ...protocol.messages import Half
+from ...protocol.messages import MOST_SHARES, Share
 from ...protocol.picture import Picture
 from ...protocol.results import About, Heading, Notice, Source
 from ..input import Input
@@ -22,11 +22,16 @@ from .render import render
 from .sources.bookmarked import Bookmarked
 from .sources.tagged import Tagged
 from .sources.tagged_sections import TaggedSections
-from .tags.halves import Share, everything, half
+from .tags.shares import span_of
 from .tags.structure import Structure
 
 _UNTAGGED = Notice("untagged", None, "The PDF has no tags, so only bookmarks can declare its headings.")
 _NO_HEADINGS = Notice("no_tagged_headings", None, "The PDF is tagged, but its tags hold no heading.")
+
+# Small enough to keep every worker busy to the end, and large enough to make finding its edges negligible.
+_PAGES_PER_SHARE = 48
+# A shorter document is read sooner than another worker has opened it.
+_FEWEST_SHARES = 3
 
 
 class PdfReader:
@@ -47,8 +52,19 @@ class PdfReader:
     def sections(self, source: Source) -> Iterator[Item]:
         return self._finished(self._sections(source))
 
-    def half(self, which: Half) -> Iterator[Item]:
-        return self._finished(self._half(which))
+    def count_shares(self, source: Source) -> int:
+        """The count follows from the file alone, so that one worker reads the same shares as many do."""
+        count = min(self._context.pages.count // _PAGES_PER_SHARE, MOST_SHARES)
+        if count < _FEWEST_SHARES or source == "bookmarks":
+            return 1
+        with suppress(Limitation), self._context.reading():
+            # To derive a missing ParentTree, each worker would walk the whole structure tree.
+            if self._structure and self._structure.has_parent_tree:
+                return count
+        return 1
+
+    def share(self, share: Share) -> Iterator[Item]:
+        return self._finished(self._share(share))
 
     def geometry(self, page_index: int) -> PageGeometry:
         with self._page(page_index) as page:
@@ -71,12 +87,15 @@ class PdfReader:
             bookmarked = yield from self._bookmarks()
             yield from bookmarked.document() if pages is None else bookmarked.pages(pages)
 
-    def _half(self, which: Half) -> Iterator[Item]:
+    def _share(self, share: Share) -> Iterator[Item]:
         if tagged := (yield from self._tags()):
             with self._context.reading():
-                share = half(tagged.structure, which)
-            yield from _tagged_document(tagged, share)
-            self._context.check_share(share.sharers)
+                span = span_of(tagged.structure, share)
+            for item in tagged.document(span):
+                if item:
+                    tagged.check_share(share.count)
+                yield item
+            tagged.check_share(share.count)
 
     def _sections(self, source: Source) -> Iterator[Item]:
         tagged = None if source == "bookmarks" else (yield from self._tags())
@@ -145,9 +164,9 @@ class PdfReader:
             raise limitation.error() from None
 
 
-def _tagged_document(tagged: Tagged, share: Share | None = None) -> Iterator[Item]:
+def _tagged_document(tagged: Tagged) -> Iterator[Item]:
     verified = True
-    for item in tagged.document(share or everything(tagged.structure)):
+    for item in tagged.document(span_of(tagged.structure, None)):
         verified &= not isinstance(item, Notice)
         yield item
     if verified and not (tagged.reported or tagged.structure.context.diagnostics.lost_objects):

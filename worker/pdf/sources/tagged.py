@@ -11,8 +11,8 @@ from ...reader import Item
 from ..limitation import Limitation, Quota
 from ..objects import Ref
 from ..tags.faults import fault
-from ..tags.halves import Share
 from ..tags.search import find_headings
+from ..tags.shares import Span
 from ..tags.structure import Structure
 from ..tags.verify import Element
 from .tagged_page import Findings, TaggedPage
@@ -23,7 +23,7 @@ class Tagged:
         self.structure = structure
         self._context = structure.context
         self._excerpts = excerpts
-        self._share: Share | None = None
+        self._span: Span | None = None
         self._findings: dict[int, Findings] = {}
         self._announced: set[int] = set()
         self.reported: dict[Ref, dict[int, Heading]] = {}
@@ -32,13 +32,13 @@ class Tagged:
     def pages(self, places: Iterable[int]) -> Iterator[Item]:
         return chain.from_iterable(map(self._page, places))
 
-    def document(self, share: Share) -> Iterator[Item]:
-        self._share = share
+    def document(self, span: Span) -> Iterator[Item]:
+        self._span = span
         steps = Quota(self._context.limits, "structure_steps_per_walk")
-        steps.limit //= share.sharers
+        steps.limit = steps.limit // span.sharers - len(span.start)
         unverified: dict[Ref, Limitation] = {}
         try:
-            for found in self._context.guarded(find_headings(self.structure.tree, share.branches, steps)):
+            for found in self._context.guarded(find_headings(self.structure.tree, span.branches, steps)):
                 if isinstance(found, str):
                     yield from self._fragments(found, unverified)
                 else:
@@ -47,15 +47,16 @@ class Tagged:
             yield limitation.notice()
         # The ParentTree may lead to headings that the root does not.
         try:
-            for page in self._context.guarded(self._context.pages):
-                if page.place not in share.pages:
-                    continue
+            for page in self._context.guarded(self._context.pages.within(span.pages)):
                 yield from self._page(page.place)
                 for ref in self._read(page.place).candidates or ():
                     unverified.pop(ref, None)
         except Limitation as limitation:
             yield self._context.pages.notice(limitation)
         yield from (limitation.notice() for limitation in unverified.values())
+
+    def check_share(self, sharers: int) -> None:
+        self._context.check_share(self._findings, sharers)
 
     def _page(self, place: int) -> Iterator[Item]:
         """Whatever the page has that this request has not yet given."""
@@ -92,7 +93,7 @@ class Tagged:
                 yield fault("parent_tree_mismatch").notice(page.place)
 
     def _is_ours(self, element: Element) -> bool:
-        return self._share is None or self._share.holds(element.position)
+        return self._span is None or self._span.holds(element.position)
 
     def _announce(self, place: int) -> Iterator[Item]:
         if place not in self._announced:

@@ -30,9 +30,13 @@ class Structure:
         if self._own_parent_tree is not None:
             self.parent_tree = ParentTree(self._own_parent_tree, self.tree)
 
+    @property
+    def has_parent_tree(self) -> bool:
+        return self._own_parent_tree is not None
+
     def prepare(self) -> Iterator[Notice | None]:
         """Derive the ParentTree of a file that has none."""
-        if self._own_parent_tree is not None:
+        if self.has_parent_tree:
             return
         if not self._derived:
             derived = DerivedParentTree()
