@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import operator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
 from .codes import LIMITATION_CODES, QUOTA_CODES, LimitationCode, NoticeCode, Reason
+from .cutting import cut
 from .text import join_lines
 from .values import Coordinate, Index, Ordinal, Rect, Value
 
 # Raise this whenever the same file would give other headings or sections.
 RULES_VERSION = 2
+# About 400 tokens of English, which common embedding models take whole.
+PASSAGE_CHARS = 1500
 
 Format = Literal["pdf", "docx"]
 Source = Literal["auto", "tags", "bookmarks"]
@@ -61,6 +66,17 @@ class Section(Value, frozen=True, kw_only=True):
     """The text under one heading, up to the next heading of any level."""
 
     heading: Heading | None
+    path: tuple[str, ...]
+    text: str
+    blocks: tuple[Block, ...]
+    first_page_index: Index | None
+    last_page_index: Index | None
+
+
+class Passage(Value, frozen=True, kw_only=True):
+    """A stretch of one section's text that is short enough for an index."""
+
+    id: str
     path: tuple[str, ...]
     text: str
     blocks: tuple[Block, ...]
@@ -117,6 +133,12 @@ class Sections(Result, frozen=True, kw_only=True):
 
     sections: tuple[Section, ...]
 
+    def passages(self, max_chars: int = PASSAGE_CHARS) -> tuple[Passage, ...]:
+        """Cut each section's text: between blocks where that can be, else between sentences or words."""
+        if operator.index(max_chars) < 1:
+            raise ValueError(f"max_chars must be 1 or more, not {max_chars}.")
+        return tuple(passage for section in self.sections for passage in _passages(section, max_chars))
+
 
 class Outline(Result, frozen=True, kw_only=True):
     """The headings of a document or of some of its pages, in logical order."""
@@ -141,3 +163,38 @@ def join_fragments(headings: Iterable[Heading]) -> list[Heading]:
     for heading in headings:
         groups.setdefault(heading.id, []).append(heading)
     return [replace(group[0], title=join_lines(part.title for part in group)) for group in groups.values()]
+
+
+def _passages(section: Section, max_chars: int) -> Iterator[Passage]:
+    starts, ends = _block_bounds(section)
+    for start, end in cut(section.text, max_chars):
+        blocks = tuple(
+            _part_of(section.blocks[index], start - starts[index], end - starts[index])
+            for index in range(bisect_right(ends, start), bisect_left(starts, end))
+        )
+        pages = [block.page_index for block in blocks if block.page_index is not None]
+        yield Passage(
+            id=f"{section.heading.id if section.heading else 'start'}-{start}",
+            path=section.path,
+            text=section.text[start:end],
+            blocks=blocks,
+            first_page_index=min(pages, default=None),
+            last_page_index=max(pages, default=None),
+        )
+
+
+def _block_bounds(section: Section) -> tuple[list[int], list[int]]:
+    """Where in the section's text each block starts, and where each ends."""
+    starts, ends, end = [], [], 0
+    for block in section.blocks:
+        start = section.text.index(block.text, end)
+        end = start + len(block.text)
+        starts.append(start)
+        ends.append(end)
+    return starts, ends
+
+
+def _part_of(block: Block, start: int, end: int) -> Block:
+    if start <= 0 and end >= len(block.text):
+        return block
+    return replace(block, text=block.text[max(start, 0) : end], continued=block.continued or start > 0)

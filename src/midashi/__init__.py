@@ -19,7 +19,7 @@ _NAMES_BY_MODULE = {
     ".protocol.geometry": "PageGeometry",
     ".protocol.limits": "Limits",
     ".protocol.picture": "Picture",
-    ".protocol.results": "RULES_VERSION Block Heading Node Notice Outline Section Sections",
+    ".protocol.results": "RULES_VERSION Block Heading Node Notice Outline Passage Section Sections",
 }
 _MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from .protocol.results import Node as Node
     from .protocol.results import Notice as Notice
     from .protocol.results import Outline as Outline
+    from .protocol.results import Passage as Passage
     from .protocol.results import Section as Section
     from .protocol.results import Sections as Sections
 else:
