@@ -5,20 +5,21 @@ from typing import Any
 import msgspec
 
 from ..protocol.errors import Error, LimitsError
-from ..protocol.results import Outline, Sections
+from ..protocol.results import Outline, Passage, Sections
 from .sidecar.methods import Opened, Rendered
 
 Schema = dict[str, Any]
 
 
 def json_schema() -> Schema:
-    """The root describes a line of `--json`. `$defs` also has what the library and the sidecar give."""
-    _, definitions = msgspec.json.schema_components((Outline, Sections, Opened, Rendered))
+    """The root describes a line of JSON output. `$defs` also has what the library and the sidecar give."""
+    _, definitions = msgspec.json.schema_components((Outline, Sections, Passage, Opened, Rendered))
     codes = [kind.code for kind in Error.__subclasses__() if kind is not LimitsError]
     definitions["Error"] = _object(code={"enum": codes}, message={"type": "string"})
     records = {
         "OutlineRecord": _record(definitions["Outline"]["properties"], error={"type": "null"}),
         "SectionsRecord": _record(definitions["Sections"]["properties"], error={"type": "null"}),
+        "PassageRecord": _record(definitions["Passage"]["properties"]),
         "ErrorRecord": _record({}, error=_reference("Error")),
     }
     return {
@@ -29,8 +30,8 @@ def json_schema() -> Schema:
     }
 
 
-def _record(properties: Schema, error: Schema) -> Schema:
-    return _object(file={"type": "string"}, **properties, error=error)
+def _record(properties: Schema, **more: Schema) -> Schema:
+    return _object(file={"type": "string"}, **properties, **more)
 
 
 def _object(**properties: Schema) -> Schema:

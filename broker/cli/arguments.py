@@ -33,9 +33,11 @@ def _grammar() -> ArgumentParser:
     parser = _Parser(prog="midashi", description=about, epilog=_STATUSES)
     parser.add_argument("--version", action="version", version=f"midashi {commands.version()}")
     subcommands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
+    batch = (_batch, _reading, _pool, _limits)
     for name, summary, run, groups in (
-        ("headings", "print the headings of each file", commands.batch, (_batch, _reading, _pool, _limits)),
-        ("sections", "print the text under each heading", commands.batch, (_batch, _reading, _pool, _limits)),
+        ("headings", "print the headings of each file", commands.batch, (_formats, *batch)),
+        ("sections", "print the text under each heading", commands.batch, (_formats, *batch)),
+        ("passages", "print that text cut for an index, as JSON lines", commands.batch, (_cutting, *batch)),
         (
             "preview",
             "draw a PDF page with its headings boxed",
@@ -57,9 +59,20 @@ def _batch(parser: ArgumentParser) -> None:
     parser.epilog = _STATUSES
     add = parser.add_argument
     add("paths", nargs="+", metavar="FILE|FOLDER", help="a folder is searched, with its subfolders")
+    add("--pages", type=page_ranges, metavar="1-3,7", help="only these PDF pages, counted from 1")
+
+
+def _formats(parser: ArgumentParser) -> None:
+    add = parser.add_argument
     add("--format", choices=("tree", "json", "markdown"), default="tree", help="default: tree")
     add("--json", dest="format", action="store_const", const="json", help="one JSON line per file")
-    add("--pages", type=page_ranges, metavar="1-3,7", help="only these PDF pages, counted from 1")
+
+
+def _cutting(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--max-chars", type=_count, metavar="N", help="the most characters in a passage; default: 1500")
+    add("--format", choices=("json",), help="passages are always JSON")
+    add("--json", dest="format", action="store_const", const="json", help="the same")
 
 
 def _drawing(parser: ArgumentParser) -> None:

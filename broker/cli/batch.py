@@ -1,4 +1,4 @@
-"""`midashi headings` and `midashi sections`."""
+"""`midashi headings`, `midashi sections` and `midashi passages`."""
 
 import sys
 from argparse import Namespace
@@ -9,12 +9,12 @@ from functools import partial
 from ... import Broker
 from ...protocol.results import Result
 from . import formats
-from .console import Status, say
+from .console import Status
 from .files import Files
 from .formats import Answer
 from .passwords import Passwords
 from .progress import Progress
-from .report import report, worst
+from .report import Remarks, SummedRemarks, report, worst
 
 
 class Batch:
@@ -26,17 +26,21 @@ class Batch:
         self._passwords = Passwords(options.password_file)
         self._files = Files(options.paths)
         self._progress = Progress(len(self._files.paths))
-        self._format = formats.prepare(options.format, several=len(self._files.paths) > 1)
+        several = len(self._files.paths) > 1
+        self._format = formats.prepare(options, several=several)
+        self._remarks = SummedRemarks() if several else Remarks()
 
     def run(self) -> Status:
         with self._progress, closing(self._read(self._files.paths, self._passwords.given)) as answers:
-            return worst({self._finish(file, answer) for file, answer in answers})
+            statuses = {self._finish(file, answer) for file, answer in answers}
+        self._remarks.finish()
+        return worst(statuses)
 
     def _read(self, files: list[str], password: str | None) -> Generator[tuple[str, Answer], None, None]:
         options = self._options
         return self._broker.map(
             files,
-            sections=options.command == "sections",
+            sections=options.command != "headings",
             source=options.source,
             pages=options.pages,
             password=password,
@@ -52,15 +56,16 @@ class Batch:
             answer = self._passwords.follow_up(file, answer, partial(self._read_again, file))
             answer = self._files.failures.get(file, answer)
             self._progress.finish()
-            sys.stdout.write("".join(f"{line}\n" for line in self._format(file, answer)))
+            sys.stdout.writelines(f"{line}\n" for line in self._format(file, answer))
             sys.stdout.flush()
             if self._options.pages and isinstance(answer, Result):
-                _remark_on_pages(file, answer, self._options.pages)
-            return report(file, answer)
+                self._remark_on_pages(file, answer, self._options.pages)
+            return report(file, answer, self._remarks)
 
-
-def _remark_on_pages(file: str, result: Result, pages: list[range]) -> None:
-    if result.page_count is None:
-        say(file, "A Word file has no fixed pages, so --pages does not apply and it was read whole.")
-    elif any(wanted.start >= result.page_count for wanted in pages):
-        say(file, f"The last page is {result.page_count}, so later ones in --pages were passed over.")
+    def _remark_on_pages(self, file: str, result: Result, pages: list[range]) -> None:
+        if result.page_count is None:
+            message = "A Word file has no fixed pages, so --pages does not apply and it was read whole."
+            self._remarks.add("no pages", file, message)
+        elif any(wanted.start >= result.page_count for wanted in pages):
+            message = f"The last page is {result.page_count}, so later ones in --pages were passed over."
+            self._remarks.add("too few pages", file, message)

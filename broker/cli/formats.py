@@ -1,13 +1,14 @@
 """A file's answer as lines of output: a tree, JSON or Markdown."""
 
 import json
-import re
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ...protocol.errors import Error
-from ...protocol.results import Heading, Node, Outline, Sections
+from ...protocol.results import PASSAGE_CHARS, Heading, Node, Outline, Passage, Sections
+from . import markdown
 from .console import UNSAFE, encode_output, output_is_utf8, printable, spell_out
 
 Answer = Outline | Sections | Error
@@ -15,31 +16,42 @@ Answer = Outline | Sections | Error
 # A file chooses its own levels, and with no bound the indentation would grow as their square.
 _DEEPEST_INDENT = 32
 
-_MARKDOWN_SYNTAX = re.compile(
-    r"""[\\`*_\[\]<>&|~\#$^{}@]  # anywhere, with the extensions for tables, maths and attributes
-    | ^[-+=:]                    # lists, underlines and definitions
-    | :(?=//) | (?<=www)\.       # bare links""",
-    re.VERBOSE | re.IGNORECASE,
-)
 
-
-def prepare(name: str, *, several: bool) -> Callable[[str, Answer], Iterable[str]]:
+def prepare(options: Namespace, *, several: bool) -> Callable[[str, Answer], Iterable[str]]:
     """Set stdout up for this format, and give the function that writes it."""
-    if name == "markdown":
+    if options.command == "passages":
+        return partial(_passages, max_chars=options.max_chars or PASSAGE_CHARS, pages=options.pages)
+    if options.format == "markdown":
         # Markdown files are UTF-8 everywhere. A terminal gets character references for what it lacks.
         encode_output(errors="xmlcharrefreplace", encoding=None if sys.stdout.isatty() else "utf-8")
         return partial(_markdown, named=several)
-    return _json if name == "json" else _tree
+    return _json if options.format == "json" else _tree
 
 
 def _json(file: str, answer: Answer) -> Iterator[str]:
-    record: dict[str, object]
     if isinstance(answer, Error):
-        record = {"file": file, "error": {"code": answer.code, "message": answer.message}}
+        yield _json_line({"file": file, "error": {"code": answer.code, "message": answer.message}})
     else:
-        record = {"file": file, **answer.to_dict(), "error": None}
+        yield _json_line({"file": file, **answer.to_dict(), "error": None})
+
+
+def _passages(file: str, answer: Answer, *, max_chars: int, pages: list[range] | None) -> Iterator[str]:
+    if not isinstance(answer, Sections):
+        yield from _json(file, answer)
+        return
+    for passage in answer.passages(max_chars):
+        if pages is None or _touches(passage, pages):
+            yield _json_line({"file": file, **passage.to_dict()})
+
+
+def _touches(passage: Passage, pages: list[range]) -> bool:
+    own = {block.page_index for block in passage.blocks}
+    return any(page is None or page in wanted for page in own for wanted in pages)
+
+
+def _json_line(record: dict[str, object]) -> str:
     line = json.dumps(record, ensure_ascii=not output_is_utf8())
-    yield UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
 def _tree(file: str, answer: Answer) -> Iterator[str]:
@@ -54,7 +66,7 @@ def _indented(result: Sections) -> Iterator[str]:
         indent = "  " * min(len(section.path), _DEEPEST_INDENT)
         if section.heading:
             yield indent + _entry(section.heading)
-        yield from (f"{indent}    {spell_out(line)}" for line in _lines(section.text))
+        yield from (f"{indent}    {spell_out(line)}" for line in section.text.split("\n") if line)
 
 
 def _summary(result: Outline | Sections) -> Iterator[str]:
@@ -107,34 +119,22 @@ def _page(heading: Heading) -> str:
     return f" (p. {number}{printed})"
 
 
-def _lines(text: str) -> Iterator[str]:
-    return filter(None, text.split("\n"))
-
-
 def _markdown(file: str, answer: Answer, *, named: bool) -> Iterator[str]:
     if isinstance(answer, Error):
         return
     if named:
-        yield from ("---", "", f"File: {escape_markdown(file)}", "")
-    yield from _nested_list(answer) if isinstance(answer, Outline) else _paragraphs(answer)
+        yield from ("---", "", f"File: {markdown.escape(file)}", "")
+    yield from _nested_list(answer) if isinstance(answer, Outline) else _document(answer)
 
 
 def _nested_list(outline: Outline) -> Iterator[str]:
     for heading, lasts in _walk(outline):
-        yield f"{'  ' * (len(lasts) - 1)}- {escape_markdown(_title(heading) + _page(heading))}"
+        yield f"{'  ' * (len(lasts) - 1)}- {markdown.escape(_title(heading) + _page(heading))}"
     yield ""
 
 
-def _paragraphs(result: Sections) -> Iterator[str]:
+def _document(result: Sections) -> Iterator[str]:
     for section in result.sections:
         if heading := section.heading:
-            yield from (f"{'#' * min(heading.level, 6)} {escape_markdown(_title(heading))}", "")
-        for line in _lines(section.text):
-            yield from (escape_markdown(line), "")
-
-
-def escape_markdown(text: str) -> str:
-    """One line that a CommonMark or GitHub renderer shows as the text that it is."""
-    escaped = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", spell_out(text))
-    escaped = re.sub(r"^(\d+)([.)])(?!\S)", r"\1\\\2", escaped)  # a numbered list
-    return re.sub(r"^[ \t]", lambda space: f"&#{ord(space[0])};", escaped)  # indented code
+            yield from (f"{'#' * min(heading.level, 6)} {markdown.escape(_title(heading))}", "")
+        yield from markdown.body(section)

@@ -1,5 +1,7 @@
 """`midashi headings` and `midashi sections`: options, statuses and messages."""
 
+import re
+
 import pytest
 
 import midashi
@@ -75,6 +77,28 @@ def test_an_untagged_file_says_so_and_is_complete(run, tmp_path):
     assert done.returncode == 0
     assert "no headings" in done.stdout
     assert "[untagged]" in done.stderr
+
+
+def test_a_batch_sums_up_its_remarks_and_names_each_file_that_went_wrong(run, tmp_path):
+    pdf = Pdf(tagged=False)
+    pdf.page().text("Only text")
+    for name in "abc":
+        pdf.save(tmp_path / f"{name}.pdf")
+        incomplete_pdf(tmp_path / f"{name}-broken.pdf")
+    done = run("headings", "--json", ".", cwd=tmp_path)
+    *wrong, summed = done.stderr.splitlines()
+    assert all(any(f"{name}-broken.pdf: " in line for line in wrong) for name in "abc")
+    assert "[untagged]" not in "".join(wrong)
+    assert re.fullmatch(r"midashi: 3 files, first in \S*a\.pdf: .* \[untagged\]", summed)
+    assert done.stdout.count('"untagged"') == 3
+
+
+def test_a_remark_that_a_batch_has_only_once_is_printed_as_for_one_file(run, tmp_path):
+    pdf = Pdf(tagged=False)
+    pdf.page().text("Only text")
+    pdf.save(tmp_path / "a.pdf")
+    alone = run("headings", tmp_path / "a.pdf").stderr
+    assert run("headings", tmp_path / "a.pdf", REPORT_PDF).stderr == alone != ""
 
 
 def test_bookmarks_are_labelled_as_the_source(run):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from fixtures.pdf import Pdf
-from midashi.broker.cli.formats import escape_markdown
+from midashi.broker.cli import markdown
 
 from .support import MIDASHI, environment, pdf_of, records, spawn, titles
 
@@ -73,12 +73,12 @@ def test_markdown_keeps_our_structure_and_none_of_the_document_s(run, tmp_path):
 @example("---")
 @example("&amp;")
 def test_any_line_renders_as_itself(line):
-    rendered = MARKDOWN.render(escape_markdown(line))
+    rendered = MARKDOWN.render(markdown.escape(line))
     assert rendered == f"<p>{html.escape(line).replace('&#x27;', chr(39))}</p>\n"
 
 
 def test_bare_addresses_do_not_become_links():
-    assert escape_markdown("https://a.example www.a.example a@a.example") == (
+    assert markdown.escape("https://a.example www.a.example a@a.example") == (
         r"https\://a.example www\.a.example a\@a.example"
     )
 

@@ -22,12 +22,12 @@ def test_it_is_a_valid_schema_that_requires_every_key(schema):
         assert definition["additionalProperties"] is False
 
 
-@pytest.mark.parametrize("command", ["headings", "sections"])
+@pytest.mark.parametrize("command", ["headings", "sections", "passages"])
 @pytest.mark.parametrize("source", ["tags", "bookmarks"])
 def test_it_accepts_what_the_command_prints(run, schema, tmp_path, command, source):
     files = [REPORT_PDF, REPORT_DOCX, incomplete_pdf(tmp_path / "broken.pdf"), tmp_path / "missing.pdf"]
     printed = records(run(command, "--json", "--source", source, *files))
-    assert len(printed) == len(files)
+    assert len(printed) >= len(files)
     for record in printed:
         jsonschema.Draft202012Validator(schema).validate(record)
 
