@@ -1,14 +1,17 @@
-"""Search a folder's sections with SQLite FTS5.
+"""Search a folder's passages with SQLite FTS5.
 
 python examples/indexer.py index.db add FOLDER
-python examples/indexer.py index.db search WORDS...
+python examples/indexer.py index.db search PHRASE...
 """
 
 import argparse
+import json
 import os
+import re
 import sqlite3
 import sys
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import midashi
@@ -16,9 +19,9 @@ import midashi
 # Trigrams find words in Japanese and Chinese too, which have no spaces to split at.
 TABLES = """
 CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT);
-CREATE TABLE IF NOT EXISTS sections (id INTEGER PRIMARY KEY, file INTEGER, page INTEGER);
-CREATE INDEX IF NOT EXISTS sections_by_file ON sections (file);
-CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(heading, text, tokenize = 'trigram');
+CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, file INTEGER, heading TEXT, pages TEXT);
+CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, tokenize = 'trigram');
 """
 
 
@@ -44,6 +47,7 @@ def add(database, folder):
                 del found[path]
             elif path.is_relative_to(folder):
                 forget(database, file)
+    show(f"New or changed files: {len(found)}")
     with midashi.Broker() as broker:
         for path, result in broker.map(found, sections=True):
             if isinstance(result, midashi.Error):
@@ -52,37 +56,53 @@ def add(database, folder):
             if not result.complete:
                 show(f"{path}: indexed, but incomplete ({result.unavailable_reason})", sys.stderr)
             with database:
-                store(database, path, found[path], result.sections)
+                store(database, path, found[path], result)
 
 
 def forget(database, file):
-    database.execute("DELETE FROM texts WHERE rowid IN (SELECT id FROM sections WHERE file = ?)", [file])
-    database.execute("DELETE FROM sections WHERE file = ?", [file])
+    database.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE file = ?)", [file])
+    database.execute("DELETE FROM passages WHERE file = ?", [file])
     database.execute("DELETE FROM files WHERE id = ?", [file])
 
 
-def store(database, path, known, sections):
+def store(database, path, known, result):
     file = database.execute("INSERT INTO files VALUES (NULL, ?, ?)", [os.fsencode(path), known]).lastrowid
-    for section in sections:
-        row = database.execute("INSERT INTO sections VALUES (NULL, ?, ?)", [file, section.first_page_index])
-        database.execute(
-            "INSERT INTO texts (rowid, heading, text) VALUES (?, ?, ?)",
-            [row.lastrowid, " > ".join(section.path), section.text],
-        )
+    for titles, text, pages in entries(result):
+        values = [file, " > ".join(titles), json.dumps(pages)]
+        row = database.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?)", values).lastrowid
+        database.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", [row, text])
 
 
-def search(database, words):
-    """The sections that have all the words. One that is too short for a trigram is looked for row by row."""
-    phrases = " ".join('"' + word.replace('"', '""') + '"' for word in words if len(word) >= 3)
-    tests = [("texts MATCH ?", phrases)] if phrases else []
-    tests += [("instr(lower(heading || ' ' || text), lower(?))", word) for word in words if len(word) < 3]
-    query = f"""
-        SELECT path, page, heading, snippet(texts, 1, '[', ']', '...', 60)
-        FROM texts JOIN sections ON sections.id = texts.rowid JOIN files ON files.id = file
-        WHERE {" AND ".join(test for test, _ in tests)} ORDER BY rank LIMIT 20"""
-    for path, page, heading, snippet in database.execute(query, [value for _, value in tests]):
-        show(f"{os.fsdecode(path)}{'' if page is None else f', page {page + 1}'}: {heading}")
-        show(f"    {snippet}")
+def entries(result):
+    """Each title and each passage, with where in its text each block ends, and that block's page."""
+    for section in result.sections:
+        if heading := section.heading:
+            yield section.path, heading.title, [(len(heading.title), heading.page_index)]
+    for passage in result.passages():
+        pages, end = [], 0
+        for block in passage.blocks:
+            end = passage.text.index(block.text, end) + len(block.text)
+            pages.append((end, block.page_index))
+        yield passage.path, passage.text, pages
+
+
+def search(database, phrases):
+    """The passages that have all the phrases. Trigrams narrow the search, but miss one of under 3 letters."""
+    quoted = " ".join('"' + phrase.replace('"', '""') + '"' for phrase in phrases if len(phrase) >= 3)
+    query = "SELECT path, heading, text, pages FROM words JOIN passages ON passages.id = words.rowid"
+    query += " JOIN files ON files.id = file" + (" WHERE words MATCH ? ORDER BY rank" if quoted else "")
+    patterns = [re.compile(re.escape(phrase), re.IGNORECASE) for phrase in phrases]
+    for path, heading, text, pages in database.execute(query, [quoted] if quoted else []):
+        if all(pattern.search(text) for pattern in patterns):
+            yield os.fsdecode(path), heading, patterns[0].search(text), json.loads(pages)
+
+
+def cite(path, heading, hit, pages):
+    """A passage may cross pages, so the page is that of the block in which the hit starts."""
+    start, end = hit.span()
+    page = next((page for block_end, page in pages if start < block_end), None)
+    show(f"{path}{'' if page is None else f', page {page + 1}'}: {heading}")
+    show(f"    {hit.string[max(0, start - 40) : start]}[{hit[0]}]{hit.string[end : end + 40]}")
 
 
 def show(line, stream=sys.stdout):
@@ -95,7 +115,7 @@ def main():
     parser.add_argument("database")
     actions = parser.add_subparsers(dest="action", required=True)
     actions.add_parser("add").add_argument("folder", type=Path)
-    actions.add_parser("search").add_argument("words", nargs="+")
+    actions.add_parser("search").add_argument("phrases", nargs="+")
     options = parser.parse_args()
     if options.action == "add" and not options.folder.is_dir():
         parser.error(f"{options.folder} is not a folder")
@@ -105,7 +125,8 @@ def main():
         if options.action == "add":
             add(database, options.folder)
         else:
-            search(database, options.words)
+            for found in islice(search(database, options.phrases), 20):
+                cite(*found)
 
 
 if __name__ == "__main__":
