@@ -6,8 +6,6 @@ import pytest
 
 from fixtures import report_docx
 from fixtures.docx import archive, bookmark, control, docx, h, p, r, table, text_box, w
-from midashi.worker.docx.markup import NAMES
-from midashi.worker.docx.thinning import FORMATTING
 from tests.docx.random_documents import random_parts
 
 
@@ -88,8 +86,9 @@ def test_headings_and_sections_agree_however_the_xml_is_spelled_and_cut(read, se
     assert (read.outline(archive(wide)).headings, read.sections(archive(wide))) == (headings, sections)
 
 
-def test_nothing_that_is_read_is_taken_out_as_formatting():
-    assert set(NAMES.values()).isdisjoint(FORMATTING)
+def test_what_looks_like_an_element_inside_a_comment_or_a_tag_is_none(read):
+    assert read.titles(docx(h(1, "A"), "<!-- -<w:b/>- -->")) == ["A"]
+    assert read.error(docx(h(1, "A").replace("<w:pStyle", "<w:pSt<w:b/>yle"))).code == "damaged"
 
 
 def test_text_that_spans_many_chunks_comes_whole(read):

@@ -8,7 +8,6 @@ from lxml import etree
 
 from .faults import Fault, PartError
 from .markup import Element, tags
-from .thinning import thin
 
 _ERRORS = etree.ErrorTypes
 _START_TAG = re.compile(rb"<\w")
@@ -19,7 +18,7 @@ def grow(chunks: Iterable[bytes], root_name: str) -> Iterator[tuple[Element, boo
     parser = _Parser(tags(root_name))  # an event for every element would double the time
     probe = _Parser(None)  # sees a root of any name, for as long as the right one has not come
     root, chunk = None, b""
-    for chunk in thin(chunks):
+    for chunk in chunks:
         started = parser.feed(chunk)
         if root is None and started is not None:
             root = _as_root(started)
