@@ -9,7 +9,7 @@ from .rpc import Code, Fault
 _HEADER_BYTES = 1024
 
 # Header fields, and then the first line that is none. In a sound header that line is empty.
-_HEADER = re.compile(rb"((?:[\w-]+:[^\n]*\n)*+)([^\n]*)\n")
+_HEADER = re.compile(rb"((?>[\w-]+:[^\n]*\n)*+)([^\n]*)\n")
 _LENGTH = re.compile(rb"^content-length:[ \t]*(\d+)[ \t]*\r?$", re.IGNORECASE | re.MULTILINE)
 # A JSON string holds no bare line break, so this is never found inside a well-formed body.
 _NEXT_HEADER = re.compile(rb"content-length:[ \t\d]{1,40}\r?\n", re.IGNORECASE)

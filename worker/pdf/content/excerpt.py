@@ -20,7 +20,7 @@ _NOT_IN_AN_EXCERPT = frozenset((b"Do", b"BI", b"sh"))
 
 SETS_FONT = re.compile(rb"(/[^\0\t\n\f\r ()<>\[\]{}/%]*+)\s++[-+.\d]++\s++Tf")
 # A text object that does not begin by setting a font, or that moves by the leading.
-_RELIES_ON_EARLIER_STATE = re.compile(rb"BT(?:[^(<\[T]++|T(?!f[\s(<\[])|(?<!\s)T){0,40}+(?!Tf)|T\*")
+_RELIES_ON_EARLIER_STATE = re.compile(rb"BT(?>[^(<\[T]++|T(?!f[\s(<\[])|(?<!\s)T){0,40}+(?!Tf)|T\*")
 
 
 class TextState(NamedTuple):

@@ -20,18 +20,18 @@ _NAME = rb"/[-0-9A-Za-z_.+,*#]{1,127}+" + _NAME_END
 _HEX = rb"<[0-9A-Fa-f]{0,9999}+>"
 # A parenthesis after one backslash is escaped, and after none or two it is not. They may nest once.
 _LITERAL = (
-    rb"\([^()]{0,999}+(?:(?:(?<=\\)(?<!\\\\)[()]|(?<!\\)\([^()]{0,99}+(?<!\\)\))[^()]{0,999}+){0,50}+"
+    rb"\([^()]{0,999}+(?>(?:(?<=\\)(?<!\\\\)[()]|(?<!\\)\([^()]{0,99}+(?<!\\)\))[^()]{0,999}+){0,50}+"
     rb"(?:(?<!\\)|(?<=[^\\]\\\\))\)"
 )
 _STRING = rb"(?:%b|%b)" % (_HEX, _LITERAL)
-_ARRAY = rb"\[%b(?:%b%b)*+(?:%b%b)*+\]" % (_GAP, _HEX, _GAP, _LITERAL, _GAP)
-_VALUE = rb"(?:[-0-9.]{1,20}+|%b|%b|\[%b(?:%b%b){0,9}+\])" % (_NAME, _STRING, _GAP, _NAME, _GAP)
-_PROPERTIES = rb"<<(?:%b/[A-Za-z]{1,99}+%b%b%b){0,9}+%b>>" % (_S, _NAME_END, _S, _VALUE, _S)
+_ARRAY = rb"\[%b(?>%b%b)*+(?>%b%b)*+\]" % (_GAP, _HEX, _GAP, _LITERAL, _GAP)
+_VALUE = rb"(?:[-0-9.]{1,20}+|%b|%b|\[%b(?>%b%b){0,9}+\])" % (_NAME, _STRING, _GAP, _NAME, _GAP)
+_PROPERTIES = rb"<<(?>%b/[A-Za-z]{1,99}+%b%b%b){0,9}+%b>>" % (_S, _NAME_END, _S, _VALUE, _S)
 
 _OPERATOR = rb"[A-Za-z*'\"]{1,3}+"
 _SHOW = rb"%b%bTJ|%b%bTj" % (_ARRAY, _S, _STRING, _S)
 # Skia positions every glyph on its own, so this one line is most of a page from Chromium.
-_GLYPHS = rb"(?:\n[-0-9.]{1,20}+ 0 Td <[0-9A-F]{2,4}+> Tj)++"
+_GLYPHS = rb"(?>\n[-0-9.]{1,20}+ 0 Td <[0-9A-F]{2,4}+> Tj)++"
 _STYLE = rb"rg|RG|scn?|SCN?|[gGkKwJjMi]|%b%b(?:gs|cs|CS|ri|scn|SCN)|\[%b\]%bd" % (_NAME, _S, _GAP, _NUMBERS)
 _PATH = rb"re|[WfBb]\*?|[mlcvyhSsFn]"
 _TEXT = rb"T[dmDL*]|%b|%b[ \n\r]++[-0-9.]{1,20}+[ \n\r]++Tf" % (_SHOW, _NAME)
@@ -40,7 +40,7 @@ _BEGIN_MARK = rb"%b%b(?:%b%bBDC|BMC)" % (_NAME, _S, _PROPERTIES, _S)
 
 
 def _run(*operations: bytes, shortcut: bytes = b"") -> bytes:
-    return rb"(?:(?:%b%b(?:%b))%b)*+" % (shortcut, _NUMBERS, b"|".join(operations), _END)
+    return rb"(?>(?:%b%b(?:%b))%b)*+" % (shortcut, _NUMBERS, b"|".join(operations), _END)
 
 
 def _group(opening: bytes, inside: bytes, closing: bytes) -> bytes:
@@ -73,8 +73,8 @@ def _inert() -> re.Pattern[bytes]:
 @cache
 def _lines() -> re.Pattern[bytes]:
     """Both repeats are bounded: a match that fails or is refused is tried again at the next operation."""
-    line = rb"(?:%b(?:%b|%b)%b){0,32}+%bT[dDm]%b" % (_NUMBERS, _SHOW, _SPACING, _END, _NUMBERS, _END)
-    return re.compile(rb"(?:%b){0,64}+" % line)
+    line = rb"(?>%b(?:%b|%b)%b){0,32}+%bT[dDm]%b" % (_NUMBERS, _SHOW, _SPACING, _END, _NUMBERS, _END)
+    return re.compile(rb"(?>%b){0,64}+" % line)
 
 
 @cache

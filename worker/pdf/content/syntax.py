@@ -9,13 +9,13 @@ from . import inline_images
 
 _REGULAR = rb"[^\0\t\n\f\r ()<>\[\]{}/%]"
 _TOKEN = re.compile(
-    rb"(?:[\0\t\n\f\r ]++|%%[^\r\n]*+)*+"
+    rb"(?>[\0\t\n\f\r ]++|%%[^\r\n]*+)*+"
     rb"(?:((?:[-+.\d]++|true|false|null)(?!%b)|/%b*+|<(?!<)[\dA-Fa-f\0\t\n\f\r ]*+>)"
     rb"|(%b++)|(\[|<<)|(\]|>>)|(\()|(<[^>]*+>?|.))?" % (_REGULAR, _REGULAR, _REGULAR),
     re.DOTALL,
 )
 _SCALAR, _KEYWORD, _OPENER, _CLOSER, _STRING, _STRAY = range(1, 7)
-_NEXT_PARENTHESIS = re.compile(rb"(?:[^()\\]++|\\.)*+(?:(\()|\))", re.DOTALL)
+_NEXT_PARENTHESIS = re.compile(rb"(?>[^()\\]++|\\.)*+(?:(\()|\))", re.DOTALL)
 _CLOSERS = {b"[": b"]", b"<<": b">>"}
 
 
