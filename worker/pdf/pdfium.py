@@ -25,14 +25,18 @@ STROKED_TEXT: int = raw.FPDF_TEXTRENDERMODE_STROKE
 RGB_FORMAT: int = raw.FPDFBitmap_BGR
 RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
 
+# The result and the arguments of each call. A test holds them equal to pypdfium2's own.
+PROTOTYPES: dict[str, tuple[Any, ...]] = {}
+
 
 def _bind(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
+    PROTOTYPES[name] = (result, *arguments)
     return ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result, *arguments))
 
 
 def _bind_unchecked(name: str, result: Any) -> Callable[[c_void_p, int], Any]:
     """For what is asked of every character. Converting the arguments would be half of the time."""
-    call: Any = _bind(name, result)
+    call: Any = _bind(name, result, c_void_p, c_int)
     call.argtypes = None
     return cast(Callable[[c_void_p, int], Any], call)
 
@@ -93,10 +97,12 @@ destroy_bitmap = _bind("FPDFBitmap_Destroy", None, _P)
 render_page = _bind("FPDF_RenderPageBitmapWithMatrix", None, _P, _P, _P, _P, c_int)
 
 _load_document = _bind("FPDF_LoadCustomDocument", _P, _P, c_char_p)
-_load_from_memory = _bind("FPDF_LoadMemDocument", _P, _P, c_int, c_char_p)
+_load_from_memory = _bind("FPDF_LoadMemDocument64", _P, _P, ctypes.c_size_t, c_char_p)
 _close_document = _bind("FPDF_CloseDocument", None, _P)
 _load_page = _bind("FPDF_LoadPage", _P, _P, c_int)
 _READ_BLOCK = ctypes.CFUNCTYPE(c_int, _P, c_ulong, _P, c_ulong)
+# PDFium takes a file's length as an `unsigned long`, which on Windows ends at 4 GiB.
+LONGEST_FILE = c_ulong(-1).value
 
 raw.FPDF_InitLibrary()
 
@@ -167,6 +173,9 @@ class Document:
     @classmethod
     def through(cls, read: Callable[[int, int], bytes], length: int, password: bytes) -> Self:
         """The bytes come from `read(offset, size)`. A short answer is a failed read."""
+        if length > LONGEST_FILE:
+            message = "PDFium cannot read a file of 4 GiB or more on this system. Split the file."
+            raise Limitation("input_limit", message)
 
         def read_block(_: object, offset: int, target: int, size: int) -> bool:
             block = read(offset, size)
