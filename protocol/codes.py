@@ -37,6 +37,7 @@ UnverifiedCode = Literal[
     "bookmarks_broken",
     "text_unplaced",
     "embedded_file",
+    "notes_broken",
     "styles_malformed",
     "styles_cut_short",
     "styles_no_root",
@@ -59,6 +60,7 @@ QuotaCode = Literal[
     "title_limit",
     "styles_too_large",
     "styles_over_budget",
+    "notes_too_large",
 ]
 
 LimitationCode = Literal[UnverifiedCode, QuotaCode]

@@ -20,13 +20,17 @@ def collapse(text: str) -> str:
 
 
 def join_lines(lines: Iterable[str]) -> str:
+    return collapse(unwrap(lines))
+
+
+def unwrap(lines: Iterable[str]) -> str:
     """Undo line wraps: each becomes a space, except between two CJK characters."""
     parts: list[str] = []
     for line in filter(None, lines):
         if parts and not (is_unspaced(parts[-1][-1]) and is_unspaced(line[0])):
             parts.append(" ")
         parts.append(line)
-    return collapse("".join(parts))
+    return "".join(parts)
 
 
 def cut_to_units(text: str, units: int) -> str:

@@ -28,7 +28,8 @@ def random_parts(chance, blocks=6):
         num(3, 1),
     ]
     body = [_block(chance, 3) for _ in range(blocks)]
-    return docx.parts(*body, styles=STYLES, numbering=numbering, title="Random")
+    notes = [docx.note(id, _blocks(chance, 2)) for id in range(3)]
+    return docx.parts(*body, styles=STYLES, numbering=numbering, footnotes=notes, title="Random")
 
 
 def _blocks(chance, depth):
@@ -63,4 +64,8 @@ def _inline(chance, depth):
             return docx.bookmark(f"on{chance.randrange(100)}")
         case 5:
             return r(chance.choice(SIGNS))
+        case 6:
+            return docx.reference(chance.randrange(3))
+        case 7:
+            return docx.form_field(w("ddList", values(result=1, listEntry="a"), values(listEntry="b")))
     return r(f"word{chance.randrange(1000)} ", props=chance.choice(RUN_PROPERTIES))

@@ -29,6 +29,9 @@ class Reading:
     def texts(self, data):
         return [(section.heading and section.heading.title, section.text) for section in self.sections(data)]
 
+    def blocks(self, data):
+        return [(block.kind, block.text) for section in self.sections(data) for block in section.blocks]
+
     def error(self, data, **options):
         with pytest.raises(midashi.Error) as caught:
             self.outline(data, **options)

@@ -2,13 +2,29 @@
 
 import pytest
 
-from fixtures.docx import alternatives, control, docx, field, h, p, r, row, style, table, text_box, values, w
+from fixtures.docx import (
+    alternatives,
+    control,
+    docx,
+    field,
+    form_field,
+    h,
+    p,
+    r,
+    row,
+    style,
+    table,
+    text_box,
+    values,
+    w,
+)
 
 HIDDEN = w("vanish")
 DELETED_MARK = w("rPr", w("del", id=1))
 BEGIN, SEPARATE, END = (r(w("fldChar", fldCharType=kind)) for kind in ("begin", "separate", "end"))
 RUBY = w("ruby", w("rubyPr", values(hps=10)), w("rt", r("みだ")), w("rubyBase", r("見出")))
 EMOJI = '<w16se:symEx w16se:font="Segoe UI Emoji" w16se:char="1F30A"/>'
+ENTRIES = values(listEntry="Sail") + values(listEntry="Oar") + values(listEntry="Steam")
 
 SHOWN = {
     "runs": ([r("Sp"), r("ring "), r("tides")], "Spring tides"),
@@ -26,6 +42,31 @@ SHOWN = {
     "field with no result": (["a", BEGIN, r(w("instrText", "XE x")), END, "b"], "ab"),
     "stray field marks": ([END, "a", SEPARATE, "b"], "ab"),
     "simple field": ([w("fldSimple", r("7"), instr="PAGE")], "7"),
+    "drop-down": (["By ", form_field(w("ddList", values(result=1, default=2), ENTRIES))], "By Oar"),
+    "drop-down's default": ([form_field(w("ddList", values(result=-1, default=2), ENTRIES))], "Steam"),
+    "drop-down with no choice": ([form_field(w("ddList", ENTRIES)), form_field(w("ddList"))], "Sail"),
+    "drop-down with a result": ([form_field(w("ddList", ENTRIES), "Oar")], "Oar"),
+    "drop-down with an empty result": ([form_field(w("ddList", ENTRIES), "")], "Sail"),
+    "hidden drop-down": (
+        ["a", form_field(w("ddList", ENTRIES)).replace("<w:r>", "<w:r>" + w("rPr", HIDDEN))],
+        "a",
+    ),
+    "drop-down in a field's code": ([field(form_field(w("ddList", ENTRIES)), "yes")], "yes"),
+    "check boxes": (
+        [
+            form_field(w("checkBox", box))
+            for box in (
+                values(default=0),
+                values(default=0) + w("checked"),
+                values(default=1),
+                values(default=1, checked=0),
+            )
+        ],
+        "☐☒☒☐",
+    ),
+    "text field": ([form_field(w("textInput", values(default="Name")), "Ada")], "Ada"),
+    "text field's default": ([form_field(w("textInput", values(default="Name")))], "Name"),
+    "break in CJK text": ([r("潮の", w("br"), "満ち引き")], "潮の満ち引き"),
     "ruby": ([r(RUBY), "し"], "見出し"),
     "note marks": (["a", r(w("footnoteReference", id=1), w("commentReference", id=1)), "b"], "ab"),
     "wrappers": ([w("hyperlink", w("smartTag", r("a"))), control(r("b")), w("customXml", r("c"))], "abc"),
@@ -121,8 +162,12 @@ def test_the_fallback_is_read_where_word_does_not_know_what_the_choice_requires(
     assert read.titles(docx(both.replace("Requires", 'xmlns:x="urn:example" Requires'))) == ["Fallback"]
 
 
-def test_an_embedded_file_is_flagged_as_unread(read):
-    outline = read.outline(docx(h(1, "Kept"), w("altChunk")))
+@pytest.mark.parametrize("embedded", [w("altChunk"), p(w("subDoc")), p(w("subDoc"), style="Normal")])
+def test_an_embedded_file_or_a_subdocument_is_flagged_as_unread(read, broker, embedded):
+    data = docx(h(1, "Kept"), embedded, "after")
+    with broker.open(data) as document:
+        assert document.sections().unavailable_reason == "embedded_file"
+    outline = read.outline(data)
     assert (len(outline.headings), outline.unavailable_reason) == (1, "embedded_file")
 
 

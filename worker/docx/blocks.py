@@ -21,6 +21,13 @@ class Passed(NamedTuple):
     paragraphs: int
 
 
+class NoteKey(NamedTuple):
+    """Names a footnote or an endnote. Among the body's blocks it follows the paragraph that refers to it."""
+
+    kind: str
+    id: int | None
+
+
 class Mark(Enum):
     ROW_START = auto()
     CELL_END = auto()
@@ -28,4 +35,4 @@ class Mark(Enum):
     EMBEDDED_FILE = auto()
 
 
-Block = Paragraph | Passed | Mark
+Block = Paragraph | Passed | NoteKey | Mark

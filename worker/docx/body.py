@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from .blocks import Block, Mark, Passed
 from .markup import Element, tags
-from .paragraph import NOT_SHOWN, ParagraphScope, bookmark_name, wrapper
+from .paragraph import EMBEDDED_FILES, NOT_SHOWN, ParagraphScope, bookmark_name, wrapper
 from .properties import Properties, Values, is_removed
 from .styles import Styles
-from .walk import Landmarks, Scope
+from .walk import Landmarks, Scope, walk
 
 # Content without any of these cannot change a heading, its number, its anchor or a notice.
-LANDMARKS = (
+_LANDMARKS = (
     "pStyle",
     "numPr",
     "outlineLvl",
@@ -19,10 +21,22 @@ LANDMARKS = (
     "txbxContent",
     "AlternateContent",
     "altChunk",
+    "subDoc",
     "bookmarkStart",
 )
 
 _PARAGRAPH_TAGS = tags("p")
+
+
+def read_body(
+    chunks: Iterable[bytes], styles: Styles, depth: int, *, with_text: bool
+) -> Iterator[list[Block]]:
+    """The blocks that end in each chunk of the main part."""
+    blocks: list[Block] = []
+    landmarks = None if with_text else Landmarks(_LANDMARKS)
+    for _ in walk(chunks, "document", Story(blocks, styles, landmarks), depth, landmarks):
+        yield blocks
+        blocks.clear()
 
 
 class Story(Scope):
@@ -52,7 +66,7 @@ class Story(Scope):
             self._end_paragraph()
             self._bookmark = None
             return _Row(self)
-        elif name == "altChunk":
+        elif name in EMBEDDED_FILES:
             self.blocks.append(Mark.EMBEDDED_FILE)
         else:
             return wrapper(name, self)

@@ -4,13 +4,14 @@ import re
 
 from ...protocol.text import collapse
 from .blocks import Paragraph
-from .markup import integer
+from .markup import integer, is_on
 from .numbering import List, Numbering
 from .numerals import numeral
 
 _PLACEHOLDER = re.compile("%([1-9])")
 # Far more than Word lets anyone type, and it keeps one pattern from swelling every heading.
 _LONGEST_NUMBER = 255
+BULLET = "• "
 _KEPT_BY_LEGAL_NUMBERING = ("decimalZero", "none")
 
 
@@ -44,6 +45,20 @@ class Counters:
                 return None
             number += shown
         return (collapse(number) or None) if len(number) <= _LONGEST_NUMBER else None
+
+    def label(self, paragraph: Paragraph) -> str | None:
+        """What the text of that paragraph starts with: empty if that is not known, and None for no item."""
+        if not self._latest:
+            return None
+        list_, index = self._latest
+        level = list_.levels[index]
+        if level.hidden or is_on(paragraph.values.get("vanish")) or not level.pattern.strip():
+            return None
+        if level.format == "bullet":
+            return BULLET
+        if number := self.number(paragraph):
+            return number + level.suffix
+        return None if level.format == "none" else ""
 
     def _place(self, paragraph: Paragraph) -> tuple[List, int] | None:
         id = integer(paragraph.values["numId"])

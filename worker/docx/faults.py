@@ -2,9 +2,11 @@
 
 from enum import Enum
 
-from ...protocol.errors import TooLargeError
+from ...protocol.codes import NoticeCode
+from ...protocol.errors import DamagedError, Error, TooLargeError
+from ...protocol.results import Notice
 
-RAISE_THE_LIMIT = "If you trust the file, raise that limit."
+_RAISE_THE_LIMIT = "If you trust the file, raise that limit."
 
 
 class Fault(Enum):
@@ -15,6 +17,7 @@ class Fault(Enum):
     CUT_SHORT = "is cut short"
     NO_ROOT = "has no root element"
     WRONG_ROOT = "has the wrong root element"
+    INCOMPLETE = "is missing, or lacks a note that the text refers to"
     DOCTYPE = "declares a DTD, which Word does not allow"
     TOO_DEEP = "nests elements deeper than docx.depth allows"
     TOO_LARGE = "is larger than docx.decompressed_bytes allows"
@@ -28,6 +31,16 @@ class Fault(Enum):
     def is_limit(self) -> bool:
         return self.is_size or self is Fault.TOO_DEEP
 
+    def notice(self, code: NoticeCode, part: str, cost: str) -> Notice:
+        return Notice(code, None, f"The {part} part {self.value}, so {cost}. {self._advice()}")
+
+    def error(self, part: str) -> Error:
+        kind = TooLargeError if self.is_limit else DamagedError
+        return kind(f"The document's {part} part {self.value}. {self._advice()}")
+
+    def _advice(self) -> str:
+        return _RAISE_THE_LIMIT if self.is_limit else "Use another copy, or let Word repair it."
+
 
 class PartError(Exception):
     def __init__(self, fault: Fault) -> None:
@@ -36,4 +49,4 @@ class PartError(Exception):
 
 
 def too_large(what: str, key: str) -> TooLargeError:
-    return TooLargeError(f"{what} is larger than docx.{key} allows. {RAISE_THE_LIMIT}")
+    return TooLargeError(f"{what} is larger than docx.{key} allows. {_RAISE_THE_LIMIT}")

@@ -1,8 +1,11 @@
-"""Lays paragraphs out as a section's text: a line for each, and a line for each table row."""
+"""Lays paragraphs out as a section's blocks: a line for each, and a line for each table row."""
 
-from ...protocol.text import collapse
+from collections.abc import Iterable
+
+from ...protocol.text import collapse, unwrap
 from ..reader import Text
 from .blocks import Mark
+from .counters import BULLET
 
 
 class Lines:
@@ -12,14 +15,23 @@ class Lines:
         self._cells: list[str] = []
         self._cell: list[str] = []
         self._cell_interrupted = False
+        self._notes: list[Text] = []
+        """Those that wait for the end of their row."""
 
-    def add(self, text: str) -> None:
-        if not text or text.isspace():
+    def add(self, text: str, label: str | None) -> None:
+        """A number counts even with no text after it, as in a table's first column. A bullet does not."""
+        text = unwrap(text.splitlines())
+        if label is not None:
+            text = (label + text.strip()).strip()
+        if not text or text.isspace() or (label == BULLET and text == BULLET.strip()):
             return
         if self._rows_open:
             self._cell.append(collapse(text))
         else:
-            self._lines.append(Text(" ".join(filter(None, text.splitlines()))))
+            self._lines.append(Text(text, None, "paragraph" if label is None else "item"))
+
+    def add_note(self, lines: Iterable[str]) -> None:
+        (self._notes if self._rows_open else self._lines).extend(Text(line, kind="note") for line in lines)
 
     def mark(self, mark: Mark) -> None:
         if mark is Mark.ROW_START:
@@ -49,4 +61,5 @@ class Lines:
             self._cells.append(" ".join(self._cell))
         if any(self._cells):
             self._lines.append(Text("\t".join(self._cells), kind="row"))
-        self._cells, self._cell = [], []
+        self._lines += self._notes
+        self._cells, self._cell, self._notes = [], [], []

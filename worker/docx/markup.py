@@ -20,12 +20,14 @@ _SYMBOLS = f"{_MICROSOFT}/2015/wordml/symex"
 
 _VOCABULARY = {
     _WORD: """
-        document body p tbl tr tc sdt sdtPr sdtEndPr altChunk txbxContent bookmarkStart
+        document body p tbl tr tc sdt sdtPr sdtEndPr altChunk subDoc txbxContent bookmarkStart
         r t tab ptab br cr noBreakHyphen sym fldChar rt del moveFrom
+        footnotes footnote footnoteReference endnotes endnote endnoteReference
+        ffData ddList listEntry checkBox textInput default result checked
         pPr rPr trPr tcPr sectPr numPr pStyle rStyle outlineLvl numId ilvl vanish lang
         styles docDefaults rPrDefault style name basedOn
         numbering abstractNum num abstractNumId lvl lvlOverride startOverride
-        start numFmt lvlText lvlRestart isLgl styleLink numStyleLink
+        start numFmt lvlText suff lvlRestart isLgl styleLink numStyleLink
     """,
     _MATH: "r t",
     ("http://schemas.openxmlformats.org/markup-compatibility/2006",): "AlternateContent Choice Fallback",

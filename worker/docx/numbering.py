@@ -17,6 +17,8 @@ class Level(NamedTuple):
     restarted_by: range  # the levels whose use sends it back to `start`
     format: str
     pattern: str
+    suffix: str  # what parts the number from the text
+    hidden: bool
     legal: bool
     style: str | None
     language: str | None
@@ -115,6 +117,8 @@ def _level(index: int, values: Values) -> Level:
         restarted_by=range(index if restart_after is None else min(index, restart_after)),
         format=values.get("numFmt", "decimal"),
         pattern=values.get("lvlText", ""),
+        suffix="" if values.get("suff") == "nothing" else " ",
+        hidden=is_on(values.get("vanish")),
         legal=is_on(values.get("isLgl")),
         style=values.get("pStyle"),
         language=values.get("lang"),

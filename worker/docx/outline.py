@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ...protocol.results import Heading, Notice
+from ...protocol.results import Heading, Notice, Source
 from ...protocol.text import join_lines
 from ..reader import Item, Text
-from .blocks import Block, Mark, Paragraph, Passed
+from .blocks import Block, Mark, NoteKey, Paragraph, Passed
 from .counters import Counters
 from .lines import Lines
+from .notes import Notes
 from .styles import BODY_OUTLINE_LEVEL
 
 _OUTLINE_LEVELS = frozenset(map(str, range(BODY_OUTLINE_LEVEL)))
@@ -21,16 +22,19 @@ _OUTLINE_LEVELS_ONLY = Notice(
 _EMBEDDED_FILE = Notice(
     "embedded_file",
     None,
-    "Part of the text is in an embedded file (altChunk), which is not read. "
-    "Save the document in Word, which merges it in.",
+    "Part of the text is in an embedded file or a master document's subdocument, which is not read. "
+    "Merge it into the document in Word.",
 )
 
 
 class Outliner:
-    def __init__(self, counters: Counters, title_units: int, with_text: bool) -> None:
+    def __init__(self, counters: Counters, title_units: int, notes: Notes | None, source: Source) -> None:
+        """Without `notes` it gives headings alone."""
+        self._notes = notes
+        self._source = source
         self._counters = counters
         self._title_units = title_units
-        self._lines = Lines() if with_text else None
+        self._lines = Lines() if notes else None
         self._index = 0
         self._has_heading = self._has_outline_level = self._has_embedded_file = False
 
@@ -43,24 +47,29 @@ class Outliner:
                 self._index += 1
             elif block is Mark.EMBEDDED_FILE:
                 self._has_embedded_file = True
-            elif self._lines:
-                self._lines.mark(block)
+            elif self._lines and self._notes:
+                if isinstance(block, NoteKey):
+                    self._lines.add_note(self._notes.take(block))
+                else:
+                    self._lines.mark(block)
         yield from self._text()
 
     def notices(self) -> Iterator[Notice]:
         if self._has_outline_level and not self._has_heading:
             yield _OUTLINE_LEVELS_ONLY
-        if self._has_embedded_file:
+        if self._has_embedded_file or (self._notes and self._notes.embeds_file):
             yield _EMBEDDED_FILE
+        if self._notes:
+            yield from self._notes.notices()
 
     def _paragraph(self, paragraph: Paragraph) -> Iterator[Item]:
         self._counters.count(paragraph)
-        level = paragraph.heading_level
+        level = None if self._source == "bookmarks" else paragraph.heading_level
         if level is None:
-            if paragraph.values.get("outlineLvl") in _OUTLINE_LEVELS:
+            if paragraph.values.get("outlineLvl") in _OUTLINE_LEVELS and self._source != "bookmarks":
                 self._has_outline_level = True
             if self._lines:
-                self._lines.add(paragraph.text)
+                self._lines.add(paragraph.text, self._counters.label(paragraph))
         elif title := as_title(paragraph.text, self._title_units):
             self._has_heading = True
             if self._lines:

@@ -20,6 +20,8 @@ class Parts(NamedTuple):
     core: Part | None
     styles: Part | None
     numbering: Part | None
+    notes: dict[str, Part | None]
+    """Footnotes and endnotes, by the name of the part's root."""
 
 
 def find_parts(archive: Archive, limits: DocxLimits) -> Parts:
@@ -36,6 +38,10 @@ def find_parts(archive: Archive, limits: DocxLimits) -> Parts:
         core=from_root.get("core-properties") or archive.find("docProps/core.xml"),
         styles=from_main.get("styles") or archive.find("word/styles.xml"),
         numbering=from_main.get("numbering") or archive.find("word/numbering.xml"),
+        notes={
+            name: from_main.get(name) or archive.find(f"word/{name}.xml")
+            for name in ("footnotes", "endnotes")
+        },
     )
 
 

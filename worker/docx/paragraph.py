@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .blocks import Block, Paragraph, Passed
-from .markup import Element, attribute
+from .blocks import Block, NoteKey, Paragraph, Passed
+from .fields import Fields
+from .markup import Element, attribute, integer
 from .properties import Properties, Values, is_removed
 from .symbols import symbol
 from .walk import Alternatives, Characters, Scope, Through
@@ -14,24 +15,27 @@ if TYPE_CHECKING:
     from .body import Story
 
 NOT_SHOWN = frozenset({"del", "moveFrom", "rt", "sdtPr", "sdtEndPr", "rPr", "tcPr", "sectPr"})
+EMBEDDED_FILES = frozenset({"altChunk", "subDoc"})
+_NOTE_KINDS = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
 _BLOCKS = frozenset({"txbxContent", "p", "tbl"})
-_TEXT = frozenset({"t", "sym", "symEx", *_CHARACTERS})
+_TEXT = frozenset({"t", "sym", "symEx", *_CHARACTERS, *_NOTE_KINDS})
 _LAST_EDIT_BOOKMARK = "_GoBack"
 
 
 class ParagraphScope(Scope):
-    """Gathers a `w:p`'s properties, text and text boxes, and hands itself to its story at the end."""
+    """Gathers a `w:p`'s properties, text, notes and text boxes, and hands itself to its story at the end."""
 
     def __init__(self, story: Story, bookmark_before: str | None) -> None:
         self.story = story
         self.values: Values = {}
         self.style = story.styles.paragraph(None)
         self.pieces: list[str] = []
+        self.notes: list[NoteKey] = []
         self.text_boxes: list[Block] = []
         self._bookmark_before = bookmark_before
         self._anchor: str | None = None
-        self.fields = _Fields()
+        self.fields = Fields(self.pieces)
         self.wants_text = True
 
     def enter(self, name: str, child: Element) -> Scope | None:
@@ -41,7 +45,7 @@ class ParagraphScope(Scope):
             return None
         if name == "r":
             return _Run(self)
-        if name in _BLOCKS:
+        if name in _BLOCKS or name in EMBEDDED_FILES:
             return self.enter_box(name, child)
         if name == "bookmarkStart":
             self._anchor = self._anchor or bookmark_name(child)
@@ -52,21 +56,22 @@ class ParagraphScope(Scope):
         self.story.add(self)
 
     def enter_box(self, name: str, child: Element) -> Scope | None:
-        """A text box follows its paragraph. So does a paragraph that a template left inside another."""
+        """A text box follows its paragraph. So does any other block that stands inside one."""
         box = self.story.beside(self.text_boxes)
         return box if name == "txbxContent" else box.enter(name, child)
 
     def continue_from(self, before: ParagraphScope) -> None:
         before.pieces += self.pieces
+        before.notes += self.notes
         before.text_boxes += self.text_boxes
-        self.pieces, self.text_boxes = before.pieces, before.text_boxes
+        self.pieces, self.notes, self.text_boxes = before.pieces, before.notes, before.text_boxes
 
     def as_blocks(self) -> list[Block]:
         text = "".join(self.pieces)
         if not text and is_removed(self.values):
-            return [Passed(1), *self.text_boxes]
+            return [Passed(1), *self.notes, *self.text_boxes]
         values, anchor = self.style.values | self.values, self._anchor or self._bookmark_before
-        return [Paragraph(self.style.heading_level, values, text, anchor), *self.text_boxes]
+        return [Paragraph(self.style.heading_level, values, text, anchor), *self.notes, *self.text_boxes]
 
     def take_style(self) -> None:
         self.style = self.story.styles.paragraph(self.values.get("pStyle"))
@@ -97,8 +102,8 @@ class _Run(Scope):
         if name == "rPr":
             return Properties(self._values)
         if name == "fldChar":
-            paragraph.fields.take(attribute(child, "fldCharType"))
-        elif name in NOT_SHOWN or story.styles.hides(paragraph.style, self._values):
+            return self._field_mark(attribute(child, "fldCharType"))
+        if name in NOT_SHOWN or story.styles.hides(paragraph.style, self._values):
             pass
         elif name in _TEXT:
             if paragraph.wants_text and not paragraph.fields.open_codes:
@@ -109,32 +114,23 @@ class _Run(Scope):
             return _Run(paragraph) if name == "r" else wrapper(name, self)
         return None
 
+    def _field_mark(self, kind: str | None) -> Scope | None:
+        paragraph = self._paragraph
+        if kind == "separate":
+            paragraph.fields.separate()
+        elif kind == "end":
+            paragraph.fields.end(is_visible=not paragraph.story.styles.hides(paragraph.style, self._values))
+        return paragraph.fields.begin() if kind == "begin" else None
+
     def _text(self, name: str, child: Element) -> Scope | None:
         add = self._paragraph.pieces.append
         if name == "t":
             return Characters(add)
-        add(_CHARACTERS.get(name) or symbol(attribute(child, "font"), attribute(child, "char")))
+        if name in _NOTE_KINDS:
+            self._paragraph.notes.append(NoteKey(_NOTE_KINDS[name], integer(attribute(child, "id"))))
+        else:
+            add(_CHARACTERS.get(name) or symbol(attribute(child, "font"), attribute(child, "char")))
         return None
-
-
-class _Fields:
-    """Tells a field's code, which is not shown, from its result (ECMA-376 Part 1, 17.16.18).
-
-    It lasts for one paragraph, so a field that is never closed cannot hide the rest of the document.
-    """
-
-    def __init__(self) -> None:
-        self._in_code: list[bool] = []
-        self.open_codes = 0
-
-    def take(self, kind: str | None) -> None:
-        if kind == "begin":
-            self._in_code.append(True)
-            self.open_codes += 1
-        elif kind in ("separate", "end") and self._in_code:
-            self.open_codes -= self._in_code.pop()
-            if kind == "separate":
-                self._in_code.append(False)
 
 
 def wrapper(name: str, scope: Scope) -> Scope:

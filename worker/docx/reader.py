@@ -4,25 +4,24 @@ from collections.abc import Generator, Iterator, Sequence
 from typing import NoReturn
 
 from ...protocol.codes import NoticeCode
-from ...protocol.errors import DamagedError, Error, TooLargeError
 from ...protocol.geometry import Rotation
 from ...protocol.limits import Limits
 from ...protocol.messages import Share
-from ...protocol.results import About, Heading, Notice, Source
+from ...protocol.results import About, Notice, Source
 from ..foreign import COMPOUND_SIGNATURE
 from ..input import Input, Mapping
-from ..reader import Item, Text
+from ..reader import Item
 from .archive import Archive, Budget, Part
-from .blocks import Block
-from .body import LANDMARKS, Story
+from .body import read_body
 from .counters import Counters
-from .faults import RAISE_THE_LIMIT, Fault, PartError
+from .faults import Fault, PartError
 from .markup import Element
+from .notes import Notes
 from .numbering import Numbering
 from .outline import Outliner, as_title
 from .package import find_parts
 from .styles import Styles
-from .walk import Characters, Landmarks, Scope, walk
+from .walk import Characters, Scope, walk
 
 _STYLES_CODES: dict[Fault, NoticeCode] = {
     Fault.UNDECODABLE: "styles_undecodable",
@@ -47,11 +46,10 @@ class DocxReader:
         self.about = About(format="docx", title=self._read_title(), page_count=None)
 
     def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
-        return iter(()) if source == "bookmarks" else self._read(with_text=False)
+        return iter(()) if source == "bookmarks" else self._read(source, with_text=False)
 
     def sections(self, source: Source) -> Iterator[Item]:
-        items = self._read(with_text=True)
-        return map(_as_text, items) if source == "bookmarks" else items
+        return self._read(source, with_text=True)
 
     def count_shares(self, source: Source) -> int:
         return 1
@@ -68,7 +66,7 @@ class DocxReader:
     def close(self) -> None:
         self._archive.close()
 
-    def _read(self, *, with_text: bool) -> Iterator[Item]:
+    def _read(self, source: Source, *, with_text: bool) -> Iterator[Item]:
         """The one way through a document, for headings and sections alike."""
         budget = Budget(self._archive, self._limits.docx.decompressed_bytes)
         try:
@@ -76,22 +74,15 @@ class DocxReader:
             yield from self._charge_properties(budget)
             yield from self._notices
             styles, numbering = yield from self._definitions(budget)
-            yield from self._read_body(chunks, styles, numbering, with_text)
+            notes = (yield from self._read_notes(styles, numbering, budget)) if with_text else None
+            counters = Counters(numbering, styles.language)
+            outliner = Outliner(counters, self._limits.response.title_units, notes, source)
+            for blocks in read_body(chunks, styles, self._depth, with_text=with_text):
+                yield from outliner.read(blocks)
+                yield None
+            yield from outliner.notices()
         except PartError as error:
-            raise _failure("main", error.fault) from None
-
-    def _read_body(
-        self, chunks: Iterator[bytes], styles: Styles, numbering: Numbering, with_text: bool
-    ) -> Iterator[Item]:
-        blocks: list[Block] = []
-        landmarks = None if with_text else Landmarks(LANDMARKS)
-        counters = Counters(numbering, styles.language)
-        outliner = Outliner(counters, self._limits.response.title_units, with_text)
-        for _ in walk(chunks, "document", Story(blocks, styles, landmarks), self._depth, landmarks):
-            yield from outliner.read(blocks)
-            blocks.clear()
-            yield None
-        yield from outliner.notices()
+            raise error.fault.error("main") from None
 
     def _charge_properties(self, budget: Budget) -> Iterator[None]:
         """They were read at the open, before the main part was measured."""
@@ -100,21 +91,34 @@ class DocxReader:
                 yield from budget.charge(self._parts.core)
         except PartError as error:
             if error.fault.is_size:
-                raise _failure("properties", error.fault) from None
+                raise error.fault.error("properties") from None
 
     def _definitions(self, budget: Budget) -> Generator[Item, None, tuple[Styles, Numbering]]:
         styles = Styles()
         if fault := (yield from self._read_optional(self._parts.styles, "styles", styles, budget)):
             cost = "headings are told by style ID alone, and have no numbers"
-            yield _notice(_STYLES_CODES[fault], "styles", fault, cost)
+            yield fault.notice(_STYLES_CODES[fault], "styles", cost)
             # Styles number paragraphs too, so any count without them could be wrong.
             return Styles(), Numbering(Styles())
         numbering = Numbering(styles)
         if fault := (yield from self._read_optional(self._parts.numbering, "numbering", numbering, budget)):
             code: NoticeCode = "numbering_too_large" if fault.is_size else "numbering_broken"
-            yield _notice(code, "numbering", fault, "headings have no numbers")
+            yield fault.notice(code, "numbering", "headings and list items have no numbers")
             return styles, Numbering(styles)
         return styles, numbering
+
+    def _read_notes(
+        self, styles: Styles, numbering: Numbering, budget: Budget
+    ) -> Generator[None, None, Notes]:
+        notes = Notes(styles, Counters(numbering, styles.language))
+        for root_name, part in self._parts.notes.items():
+            try:
+                if part:
+                    chunks = yield from budget.charge(part)
+                    yield from notes.read(chunks, root_name, self._depth)
+            except PartError as error:
+                notes.note_fault(root_name, error.fault)
+        return notes
 
     def _read_optional(
         self, part: Part | None, root_name: str, scope: Scope, budget: Budget
@@ -132,9 +136,9 @@ class DocxReader:
         budget = Budget(self._archive, self._limits.docx.decompressed_bytes)
         fault = _finish(self._read_optional(self._parts.core, "coreProperties", core, budget))
         if fault and fault.is_size:
-            raise _failure("properties", fault)
+            raise fault.error("properties")
         if fault:
-            self._notices.append(_notice("properties_broken", "properties", fault, "there is no title"))
+            self._notices.append(fault.notice("properties_broken", "properties", "there is no title"))
             return None
         return as_title("".join(core.titles), self._limits.response.title_units) or None
 
@@ -162,20 +166,3 @@ def _finish(work: Generator[None, None, Fault | None]) -> Fault | None:
     except StopIteration as end:
         fault: Fault | None = end.value
         return fault
-
-
-def _as_text(item: Item) -> Item:
-    return Text(item.title) if isinstance(item, Heading) else item
-
-
-def _notice(code: NoticeCode, part: str, fault: Fault, cost: str) -> Notice:
-    return Notice(code, None, f"The {part} part {fault.value}, so {cost}. {_advice(fault)}")
-
-
-def _failure(part: str, fault: Fault) -> Error:
-    kind = TooLargeError if fault.is_limit else DamagedError
-    return kind(f"The document's {part} part {fault.value}. {_advice(fault)}")
-
-
-def _advice(fault: Fault) -> str:
-    return RAISE_THE_LIMIT if fault.is_limit else "Use another copy, or let Word repair it."

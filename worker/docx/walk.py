@@ -47,7 +47,8 @@ class Characters(Scope):
         self._receive = receive
 
     def leave(self, element: Element) -> None:
-        self._receive(element.text or "")
+        if text := element.text:
+            self._receive(text)
 
 
 class Alternatives(Through):
