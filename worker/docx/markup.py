@@ -20,7 +20,7 @@ _SYMBOLS = f"{_MICROSOFT}/2015/wordml/symex"
 
 _VOCABULARY = {
     _WORD: """
-        document body p tbl tr tc sdt sdtPr sdtEndPr altChunk subDoc subDoc txbxContent bookmarkStart
+        document body p tbl tr tc sdt sdtPr sdtEndPr altChunk subDoc txbxContent bookmarkStart
         r t tab ptab br cr noBreakHyphen sym fldChar rt del moveFrom
         footnotes footnote footnoteReference endnotes endnote endnoteReference
         ffData ddList listEntry checkBox textInput default result checked
