@@ -13,6 +13,7 @@ from ..protocol.text import cut_to_units
 from ..protocol.values import Rect
 
 _ID = re.compile("[a-z0-9-]{1,64}")
+_WORD_SOURCES = {"auto": ("docx-style", "docx-outline"), "tags": ("docx-style",)}
 _PDF_SOURCES = {"auto": ("pdf-tag", "pdf-bookmark"), "tags": ("pdf-tag",), "bookmarks": ("pdf-bookmark",)}
 
 
@@ -78,7 +79,7 @@ def _check_heading(heading: Heading, about: About, source: Source, limits: Respo
     labels = filter(None, (heading.number, heading.page_label, heading.anchor))
     require(all(len(label) <= SHORT_TEXT for label in labels), "a label that is too long")
     if about.format == "docx":
-        fits = heading.source == "docx-style" and heading.precision == "paragraph"
+        fits = heading.source in _WORD_SOURCES.get(source, ()) and heading.precision == "paragraph"
     else:
         has_page = heading.page_index is not None and heading.precision != "paragraph"
         fits = has_page and heading.source in _PDF_SOURCES[source]

@@ -31,7 +31,7 @@ class Heading(Value, frozen=True, kw_only=True):
     level: Ordinal
     title: str
     number: str | None = None
-    source: Literal["pdf-tag", "pdf-bookmark", "docx-style"]
+    source: Literal["pdf-tag", "pdf-bookmark", "docx-style", "docx-outline"]
     precision: Literal["exact", "point", "page", "paragraph"]
     reason: Reason | None = None
     page_index: Index | None = None

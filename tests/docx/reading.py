@@ -9,9 +9,9 @@ class Reading:
     def __init__(self, broker):
         self.broker = broker
 
-    def outline(self, data, **options):
+    def outline(self, data, source="auto", **options):
         with self.broker.open(data, **options) as document:
-            return document.headings()
+            return document.headings(source=source)
 
     def sections(self, data):
         with self.broker.open(data) as document:

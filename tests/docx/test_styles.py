@@ -126,9 +126,9 @@ def test_an_outline_level_on_the_paragraph_changes_no_heading(read):
 
 
 @pytest.mark.parametrize("paragraph", [p("Text", style="Big"), p("Text", props=values(outlineLvl=0))])
-def test_an_outline_level_alone_makes_a_notice_and_no_heading(read, paragraph):
+def test_an_outline_level_alone_makes_a_notice_and_no_heading_of_the_tags(read, paragraph):
     styles = [style("Big", "Big", outline=0)]
-    outline = read.outline(docx(paragraph, styles=styles))
+    outline = read.outline(docx(paragraph, styles=styles), "tags")
     assert (outline.headings, codes(outline), outline.complete) == ((), ["outline_levels_only"], True)
     assert codes(read.outline(docx(paragraph, h(1, "Real"), styles=styles))) == []
 

@@ -55,7 +55,7 @@ def read(data, chunk_bytes):
 def headings(items):
     """Without their places, which differ in XML that has paragraphs where Word allows none."""
     found = [item for item in items if isinstance(item, midashi.Heading)]
-    return [msgspec.structs.replace(heading, paragraph_index=0, anchor=None) for heading in found]
+    return [msgspec.structs.replace(heading, id="", paragraph_index=0, anchor=None) for heading in found]
 
 
 def check(data):

@@ -12,7 +12,8 @@ class Paragraph(NamedTuple):
     heading_level: int | None
     values: Values
     text: str
-    anchor: str | None
+    bookmarks: list[str]
+    """Those that start in it, and then those that start just before it."""
 
 
 class Passed(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from .blocks import Block, Mark, Passed
 from .markup import Element, tags
-from .paragraph import EMBEDDED_FILES, NOT_SHOWN, ParagraphScope, bookmark_name, wrapper
+from .paragraph import EMBEDDED_FILES, NOT_SHOWN, ParagraphScope, note_bookmark, wrapper
 from .properties import Properties, Values, is_removed
 from .styles import Styles
 from .walk import Landmarks, Scope, walk
@@ -49,22 +49,22 @@ class Story(Scope):
         self.blocks = blocks
         self.styles = styles
         self.landmarks = landmarks
-        self._bookmark: str | None = None  # one that starts between paragraphs is on the next
+        self._bookmarks: list[str] = []  # those that start between paragraphs are on the next
         self._unended: ParagraphScope | None = None
 
     def enter(self, name: str, child: Element) -> Scope | None:
         if name == "bookmarkStart":
-            self._bookmark = self._bookmark or bookmark_name(child)
+            note_bookmark(child, self._bookmarks)
         elif name in NOT_SHOWN:
             pass
         elif not self._unended and self.is_plain(child):
             self._count(name, child)
         elif name == "p":
-            bookmark, self._bookmark = self._bookmark, None
-            return ParagraphScope(self, bookmark)
+            bookmarks, self._bookmarks = self._bookmarks, []
+            return ParagraphScope(self, bookmarks)
         elif name == "tr":
             self._end_paragraph()
-            self._bookmark = None
+            self._bookmarks.clear()
             return _Row(self)
         elif name in EMBEDDED_FILES:
             self.blocks.append(Mark.EMBEDDED_FILE)
@@ -99,7 +99,7 @@ class Story(Scope):
     def _count(self, name: str, plain: Element) -> None:
         if paragraphs := 1 if name == "p" else len(list(plain.iter(*_PARAGRAPH_TAGS))):
             self.blocks.append(Passed(paragraphs))
-            self._bookmark = None
+            self._bookmarks.clear()
 
 
 class _Row(Scope):

@@ -18,6 +18,10 @@ class Lines:
         self._notes: list[Text] = []
         """Those that wait for the end of their row."""
 
+    @property
+    def in_table(self) -> bool:
+        return self._rows_open > 0
+
     def add(self, text: str, label: str | None) -> None:
         """A number counts even with no text after it, as in a table's first column. A bullet does not."""
         text = unwrap(text.splitlines())

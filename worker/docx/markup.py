@@ -21,7 +21,7 @@ _SYMBOLS = f"{_MICROSOFT}/2015/wordml/symex"
 _VOCABULARY = {
     _WORD: """
         document body p tbl tr tc sdt sdtPr sdtEndPr altChunk subDoc txbxContent bookmarkStart
-        r t tab ptab br cr noBreakHyphen sym fldChar rt del moveFrom
+        r t tab ptab br cr noBreakHyphen sym fldChar instrText fldSimple hyperlink rt del moveFrom
         footnotes footnote footnoteReference endnotes endnote endnoteReference
         ffData ddList listEntry checkBox textInput default result checked
         pPr rPr trPr tcPr sectPr numPr pStyle rStyle outlineLvl numId ilvl vanish lang

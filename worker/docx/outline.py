@@ -1,18 +1,16 @@
 """Turns blocks into headings and the text between them."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 
-from ...protocol.results import Heading, Notice, Source
-from ...protocol.text import join_lines
-from ..reader import Item, Text
-from .blocks import Block, Mark, NoteKey, Paragraph, Passed
+from ...protocol.results import Heading, Notice
+from ..reader import Item
+from .blocks import Block, Mark, Paragraph, Passed
 from .counters import Counters
 from .lines import Lines
 from .notes import Notes
-from .styles import BODY_OUTLINE_LEVEL
-
-_OUTLINE_LEVELS = frozenset(map(str, range(BODY_OUTLINE_LEVEL)))
+from .outline_levels import OutlineLevels
+from .styles import outline_level
+from .titles import as_title
 
 _OUTLINE_LEVELS_ONLY = Notice(
     "outline_levels_only",
@@ -28,13 +26,16 @@ _EMBEDDED_FILE = Notice(
 
 
 class Outliner:
-    def __init__(self, counters: Counters, title_units: int, notes: Notes | None, source: Source) -> None:
-        """Without `notes` it gives headings alone."""
-        self._notes = notes
-        self._source = source
+    """Without `notes` it gives headings alone. Without `outline_levels`, only styles make a heading."""
+
+    def __init__(
+        self, counters: Counters, title_units: int, notes: Notes | None, outline_levels: OutlineLevels | None
+    ) -> None:
         self._counters = counters
         self._title_units = title_units
-        self._lines = Lines() if notes else None
+        self._notes = notes
+        self._outline_levels = outline_levels
+        self._lines = Lines()
         self._index = 0
         self._has_heading = self._has_outline_level = self._has_embedded_file = False
 
@@ -43,16 +44,19 @@ class Outliner:
             if isinstance(block, Passed):
                 self._index += block.paragraphs
             elif isinstance(block, Paragraph):
-                yield from self._paragraph(block)
+                self._counters.count(block)
+                if block.heading_level or "outlineLvl" in block.values:
+                    yield from self._read_candidate(block)
+                elif self._notes:
+                    self._add_text(block)
                 self._index += 1
             elif block is Mark.EMBEDDED_FILE:
                 self._has_embedded_file = True
-            elif self._lines and self._notes:
-                if isinstance(block, NoteKey):
-                    self._lines.add_note(self._notes.take(block))
-                else:
-                    self._lines.mark(block)
-        yield from self._text()
+            elif isinstance(block, Mark):
+                self._lines.mark(block)
+            elif self._notes:
+                self._lines.add_note(self._notes.take(block))
+        yield from self._lines.take()
 
     def notices(self) -> Iterator[Notice]:
         if self._has_outline_level and not self._has_heading:
@@ -62,20 +66,26 @@ class Outliner:
         if self._notes:
             yield from self._notes.notices()
 
-    def _paragraph(self, paragraph: Paragraph) -> Iterator[Item]:
-        self._counters.count(paragraph)
-        level = None if self._source == "bookmarks" else paragraph.heading_level
+    def _read_candidate(self, paragraph: Paragraph) -> Iterator[Item]:
+        level = paragraph.heading_level or (yield from self._level_by_outline(paragraph))
         if level is None:
-            if paragraph.values.get("outlineLvl") in _OUTLINE_LEVELS and self._source != "bookmarks":
-                self._has_outline_level = True
-            if self._lines:
-                self._lines.add(paragraph.text, self._counters.label(paragraph))
+            if self._notes:
+                self._add_text(paragraph)
         elif title := as_title(paragraph.text, self._title_units):
             self._has_heading = True
-            if self._lines:
-                self._lines.interrupt()
-            yield from self._text()
+            self._lines.interrupt()
+            yield from self._lines.take()
             yield self._heading(paragraph, level, title)
+
+    def _level_by_outline(self, paragraph: Paragraph) -> Generator[None, None, int | None]:
+        level = outline_level(paragraph.values)
+        self._has_outline_level |= level is not None
+        if not (level and self._outline_levels) or self._lines.in_table or not as_title(paragraph.text, 1):
+            return None
+        return level if (yield from self._outline_levels.is_heading(paragraph, level)) else None
+
+    def _add_text(self, paragraph: Paragraph) -> None:
+        self._lines.add(paragraph.text, self._counters.label(paragraph))
 
     def _heading(self, paragraph: Paragraph, level: int, title: str) -> Heading:
         return Heading(
@@ -83,20 +93,16 @@ class Outliner:
             level=level,
             title=title,
             number=self._counters.number(paragraph),
-            source="docx-style",
+            source="docx-style" if paragraph.heading_level else "docx-outline",
             precision="paragraph",
             paragraph_index=self._index,
-            anchor=paragraph.anchor,
+            anchor=next(iter(paragraph.bookmarks), None),
         )
 
-    def _text(self) -> Iterator[Text]:
-        if self._lines:
-            yield from self._lines.take()
 
+class TextOutliner(Outliner):
+    """Reads headings as text, for a source that a Word file does not have."""
 
-def as_title(text: str, units: int) -> str:
-    # With more words than units a title is cut anyway, and splitting the rest could fill the memory.
-    words = text.split(maxsplit=units + 1)
-    if len(words) > units + 1:
-        text = text.removesuffix(words[-1])
-    return join_lines(re.split(r"\n\s*", text))
+    def _read_candidate(self, paragraph: Paragraph) -> Iterator[Item]:
+        self._add_text(paragraph)
+        return iter(())

@@ -8,6 +8,7 @@ from .blocks import Block, NoteKey, Paragraph, Passed
 from .fields import Fields
 from .markup import Element, attribute, integer
 from .properties import Properties, Values, is_removed
+from .styles import outline_level
 from .symbols import symbol
 from .walk import Alternatives, Characters, Scope, Through
 
@@ -26,15 +27,15 @@ _LAST_EDIT_BOOKMARK = "_GoBack"
 class ParagraphScope(Scope):
     """Gathers a `w:p`'s properties, text, notes and text boxes, and hands itself to its story at the end."""
 
-    def __init__(self, story: Story, bookmark_before: str | None) -> None:
+    def __init__(self, story: Story, bookmarks_before: list[str]) -> None:
         self.story = story
         self.values: Values = {}
         self.style = story.styles.paragraph(None)
         self.pieces: list[str] = []
         self.notes: list[NoteKey] = []
         self.text_boxes: list[Block] = []
-        self._bookmark_before = bookmark_before
-        self._anchor: str | None = None
+        self._bookmarks_before = bookmarks_before
+        self._bookmarks: list[str] = []
         self.fields = Fields(self.pieces)
         self.wants_text = True
 
@@ -48,7 +49,7 @@ class ParagraphScope(Scope):
         if name in _BLOCKS or name in EMBEDDED_FILES:
             return self.enter_box(name, child)
         if name == "bookmarkStart":
-            self._anchor = self._anchor or bookmark_name(child)
+            note_bookmark(child, self._bookmarks)
             return None
         return wrapper(name, self)
 
@@ -70,14 +71,15 @@ class ParagraphScope(Scope):
         text = "".join(self.pieces)
         if not text and is_removed(self.values):
             return [Passed(1), *self.notes, *self.text_boxes]
-        values, anchor = self.style.values | self.values, self._anchor or self._bookmark_before
-        return [Paragraph(self.style.heading_level, values, text, anchor), *self.notes, *self.text_boxes]
+        values, bookmarks = self.style.values | self.values, self._bookmarks + self._bookmarks_before
+        return [Paragraph(self.style.heading_level, values, text, bookmarks), *self.notes, *self.text_boxes]
 
     def take_style(self) -> None:
         self.style = self.story.styles.paragraph(self.values.get("pStyle"))
         self.wants_text = (
             self.story.landmarks is None
             or self.style.heading_level is not None
+            or outline_level(self.values if "outlineLvl" in self.values else self.style.values) is not None
             or is_removed(self.values)  # it may run on into a heading
             or "sectPr" in self.values  # it takes a number only if it has text
         )
@@ -138,6 +140,6 @@ def wrapper(name: str, scope: Scope) -> Scope:
     return Alternatives(scope) if name == "AlternateContent" else Through(scope)
 
 
-def bookmark_name(bookmark: Element) -> str | None:
-    name = attribute(bookmark, "name")
-    return name if name and name != _LAST_EDIT_BOOKMARK else None
+def note_bookmark(bookmark: Element, names: list[str]) -> None:
+    if (name := attribute(bookmark, "name")) and name != _LAST_EDIT_BOOKMARK:
+        names.append(name)

@@ -1,6 +1,7 @@
 """An open Word document."""
 
 from collections.abc import Generator, Iterator, Sequence
+from functools import partial
 from typing import NoReturn
 
 from ...protocol.codes import NoticeCode
@@ -18,9 +19,11 @@ from .faults import Fault, PartError
 from .markup import Element
 from .notes import Notes
 from .numbering import Numbering
-from .outline import Outliner, as_title
+from .outline import Outliner, TextOutliner
+from .outline_levels import OutlineLevels
 from .package import find_parts
 from .styles import Styles
+from .titles import as_title
 from .walk import Characters, Scope, walk
 
 _STYLES_CODES: dict[Fault, NoticeCode] = {
@@ -73,16 +76,22 @@ class DocxReader:
             chunks = yield from budget.charge(self._parts.main)
             yield from self._charge_properties(budget)
             yield from self._notices
-            styles, numbering = yield from self._definitions(budget)
+            styles, numbering, has_all_styles = yield from self._definitions(budget)
             notes = (yield from self._read_notes(styles, numbering, budget)) if with_text else None
             counters = Counters(numbering, styles.language)
-            outliner = Outliner(counters, self._limits.response.title_units, notes, source)
+            levels = self._outline_levels(styles) if source == "auto" and has_all_styles else None
+            kind = TextOutliner if source == "bookmarks" else Outliner
+            outliner = kind(counters, self._limits.response.title_units, notes, levels)
             for blocks in read_body(chunks, styles, self._depth, with_text=with_text):
                 yield from outliner.read(blocks)
                 yield None
             yield from outliner.notices()
         except PartError as error:
             raise error.fault.error("main") from None
+
+    def _outline_levels(self, styles: Styles) -> OutlineLevels:
+        main_part = partial(self._archive.chunks, self._parts.main, self._limits.docx.decompressed_bytes)
+        return OutlineLevels(main_part, styles, self._depth)
 
     def _charge_properties(self, budget: Budget) -> Iterator[None]:
         """They were read at the open, before the main part was measured."""
@@ -93,19 +102,20 @@ class DocxReader:
             if error.fault.is_size:
                 raise error.fault.error("properties") from None
 
-    def _definitions(self, budget: Budget) -> Generator[Item, None, tuple[Styles, Numbering]]:
+    def _definitions(self, budget: Budget) -> Generator[Item, None, tuple[Styles, Numbering, bool]]:
+        """The styles, the lists, and whether the styles are all that the document has."""
         styles = Styles()
         if fault := (yield from self._read_optional(self._parts.styles, "styles", styles, budget)):
             cost = "headings are told by style ID alone, and have no numbers"
             yield fault.notice(_STYLES_CODES[fault], "styles", cost)
             # Styles number paragraphs too, so any count without them could be wrong.
-            return Styles(), Numbering(Styles())
+            return Styles(), Numbering(Styles()), False
         numbering = Numbering(styles)
         if fault := (yield from self._read_optional(self._parts.numbering, "numbering", numbering, budget)):
             code: NoticeCode = "numbering_too_large" if fault.is_size else "numbering_broken"
             yield fault.notice(code, "numbering", "headings and list items have no numbers")
-            return styles, Numbering(styles)
-        return styles, numbering
+            return styles, Numbering(styles), True
+        return styles, numbering, True
 
     def _read_notes(
         self, styles: Styles, numbering: Numbering, budget: Budget

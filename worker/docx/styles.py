@@ -9,8 +9,9 @@ from .markup import Element, attribute, integer, is_on
 from .properties import Properties, Values
 from .walk import Scope
 
-BODY_OUTLINE_LEVEL = 9
+_BODY_OUTLINE_LEVEL = 9
 
+_OUTLINE_LEVELS = {str(value): value + 1 for value in range(_BODY_OUTLINE_LEVEL)}
 _LONGEST_CHAIN = 16
 _DEEPEST_LEVEL = 255
 _SPELLING = re.compile(r"heading\s*+0*+([0-9]{1,3})\s*+")
@@ -67,13 +68,13 @@ class Styles(Scope):
     def _heading_level(self, id: str) -> int | None:
         if id not in self._tables["paragraph"]:
             return _spelled_level(id)
-        outline_level = None
+        first_set = None
         for link, values in self._chain("paragraph", id):
             name = values.get("name", "")
             if level := _spelled_level(name if name.strip() else link):
-                return None if outline_level == BODY_OUTLINE_LEVEL else level
-            if outline_level is None:
-                outline_level = integer(values.get("outlineLvl"))
+                return None if first_set == _BODY_OUTLINE_LEVEL else level
+            if first_set is None:
+                first_set = integer(values.get("outlineLvl"))
         return None
 
     def _inherited(self, kind: str, id: str) -> Values:
@@ -90,6 +91,11 @@ class Styles(Scope):
                 return
             yield id, table[id]
             id = table[id].get("basedOn")
+
+
+def outline_level(values: Values) -> int | None:
+    """Counted from 1, as a heading's level is."""
+    return _OUTLINE_LEVELS.get(values.get("outlineLvl", ""))
 
 
 def _spelled_level(name: str) -> int | None:
