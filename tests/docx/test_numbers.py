@@ -49,7 +49,8 @@ NUMERALS = {
     "koreanCounting": {12: "십이"},
     "ganada": {2: "나"},
     "bullet": {1: None},
-    "hebrew1": {1: None},
+    "hebrew1": {1: "א", 10: "י", 11: "יא", 15: "טו", 16: "טז", 20: "כ", 99: "צט", 100: None},
+    "hebrew2": {11: "כ", 22: "ת", 23: None},
     "unheardOf": {1: None},
 }
 

@@ -10,6 +10,7 @@ from . import english
 
 _LARGEST = 2**31 - 1
 _HAN = "〇一二三四五六七八九"
+_HEBREW = "אבגדהוזחטיכלמנסעפצקרשת"
 _ROMAN = {
     1000: "M", 900: "CM", 500: "D", 400: "CD", 100: "C", 90: "XC", 50: "L", 40: "XL",
     10: "X", 9: "IX", 5: "V", 4: "IV", 1: "I",
@@ -62,6 +63,14 @@ def _roman(count: int) -> str:
     return written
 
 
+def _hebrew(count: int) -> str:
+    """The first nine letters are the units, and the next nine the tens. 15 and 16 are 9 + 6 and 9 + 7."""
+    tens, units = divmod(count, 10)
+    if count in (15, 16):
+        return _HEBREW[8] + _HEBREW[units]
+    return ("", *_HEBREW[9:])[tens] + ("", *_HEBREW)[units]
+
+
 def _counting(digits: str, units: str, last: int, *, bare_below: int, gap: str = "") -> _Format:
     """Counting in tens, hundreds and thousands, as in 二十三.
 
@@ -111,6 +120,8 @@ _FORMATS = {
     "lowerLetter": _letters(_ALPHABET),
     "russianUpper": _series(_RUSSIAN.upper()),
     "russianLower": _series(_RUSSIAN),
+    "hebrew1": _Format(_hebrew, 1, 99),
+    "hebrew2": _series(_HEBREW),
     "decimalEnclosedCircle": _then_decimal(_code_points("①", 20)),
     "decimalEnclosedCircleChinese": _series(_code_points("①", 10)),
     "decimalEnclosedParen": _then_decimal(_code_points("⑴", 20)),
