@@ -52,18 +52,6 @@ SHOWN = {
         "a",
     ),
     "drop-down in a field's code": ([field(form_field(w("ddList", ENTRIES)), "yes")], "yes"),
-    "check boxes": (
-        [
-            form_field(w("checkBox", box))
-            for box in (
-                values(default=0),
-                values(default=0) + w("checked"),
-                values(default=1),
-                values(default=1, checked=0),
-            )
-        ],
-        "☐☒☒☐",
-    ),
     "text field": ([form_field(w("textInput", values(default="Name")), "Ada")], "Ada"),
     "text field's default": ([form_field(w("textInput", values(default="Name")))], "Name"),
     "break in CJK text": ([r("潮の", w("br"), "満ち引き")], "潮の満ち引き"),
@@ -96,6 +84,17 @@ def test_titles_and_section_text_are_what_word_shows(read, content, shown):
 def test_white_space_in_a_title_collapses_and_a_break_puts_none_between_cjk_characters(read):
     spaced, wrapped = h(1, r(" 1", w("tab"), "a\u00a0 b ")), h(1, r("潮の", w("br"), "満ち引き"))
     assert read.titles(docx(spaced, wrapped)) == ["1 a b", "潮の満ち引き"]
+
+
+def test_a_check_box_shows_its_state_in_text_and_is_no_part_of_a_title(read):
+    states = (
+        values(default=0),
+        values(default=0) + w("checked"),
+        values(default=1),
+        values(default=1, checked=0),
+    )
+    boxes = [form_field(w("checkBox", state)) for state in states]
+    assert read.texts(docx(h(1, boxes[1], "Urgent"), p(*boxes))) == [("Urgent", "☐☒☒☐")]
 
 
 def test_a_blank_heading_is_left_out(read):

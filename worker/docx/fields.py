@@ -26,10 +26,12 @@ class FormField(Scope):
             self._values[name] = attribute(child) or ""
         return self if name in ("ffData", *_KINDS) else None
 
-    def shown(self) -> str:
+    def shown(self, in_heading: bool) -> str:
+        """A check box beside a heading is no part of its title."""
         default = self._values.get("default")
         if self._kind == "checkBox":
-            return "☒" if is_on(self._values.get("checked", default)) else "☐"
+            is_checked = is_on(self._values.get("checked", default))
+            return "" if in_heading else "☒" if is_checked else "☐"
         if self._kind == "textInput":
             return default or ""
         choices = integer(self._values.get("result")), integer(default), 0
@@ -67,11 +69,11 @@ class Fields:
             self._open[-1].in_code = False
             self.open_codes -= 1
 
-    def end(self, is_visible: bool) -> None:
+    def end(self, *, is_hidden: bool, in_heading: bool) -> None:
         """A form field shows its own value, unless its result holds text already."""
         if not self._open:
             return
         self.separate()
         field = self._open.pop()
-        if is_visible and not self.open_codes and len(self._pieces) == field.start:
-            self._pieces += filter(None, [field.form.shown()])
+        if not (is_hidden or self.open_codes) and len(self._pieces) == field.start:
+            self._pieces += filter(None, [field.form.shown(in_heading)])

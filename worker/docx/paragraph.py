@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from .blocks import Block, NoteKey, Paragraph, Passed
 from .fields import Fields
 from .markup import Element, attribute, integer
 from .properties import Properties, Values, is_removed
-from .styles import outline_level
+from .styles import Styles, outline_level
 from .symbols import symbol
-from .walk import Alternatives, Characters, Scope, Through
-
-if TYPE_CHECKING:
-    from .body import Story
+from .walk import Alternatives, Characters, Landmarks, Scope, Through
 
 NOT_SHOWN = frozenset({"del", "moveFrom", "rt", "sdtPr", "sdtEndPr", "rPr", "tcPr", "sectPr"})
 EMBEDDED_FILES = frozenset({"altChunk", "subDoc"})
@@ -24,10 +21,23 @@ _TEXT = frozenset({"t", "sym", "symEx", *_CHARACTERS, *_NOTE_KINDS})
 _LAST_EDIT_BOOKMARK = "_GoBack"
 
 
+class Parent(Protocol):
+    """What a paragraph needs of the story that holds it."""
+
+    styles: Styles
+    landmarks: Landmarks | None
+
+    def is_plain(self, element: Element) -> bool: ...
+
+    def beside(self, blocks: list[Block]) -> Scope: ...
+
+    def add(self, paragraph: ParagraphScope) -> None: ...
+
+
 class ParagraphScope(Scope):
     """Gathers a `w:p`'s properties, text, notes and text boxes, and hands itself to its story at the end."""
 
-    def __init__(self, story: Story, bookmarks_before: list[str]) -> None:
+    def __init__(self, story: Parent, bookmarks_before: list[str]) -> None:
         self.story = story
         self.values: Values = {}
         self.style = story.styles.paragraph(None)
@@ -121,7 +131,8 @@ class _Run(Scope):
         if kind == "separate":
             paragraph.fields.separate()
         elif kind == "end":
-            paragraph.fields.end(is_visible=not paragraph.story.styles.hides(paragraph.style, self._values))
+            is_hidden = paragraph.story.styles.hides(paragraph.style, self._values)
+            paragraph.fields.end(is_hidden=is_hidden, in_heading=paragraph.style.heading_level is not None)
         return paragraph.fields.begin() if kind == "begin" else None
 
     def _text(self, name: str, child: Element) -> Scope | None:
