@@ -52,6 +52,7 @@ FOREIGN = [
     (".xls", compound("Workbook")),
     (".ppt", compound("PowerPoint Document")),
     ("rights management", compound("DRMContent")),
+    ("rights management", b".pfile\3\0\0\0" + pdf()),
     (".xlsx", package("book.xml", "openxmlformats-officedocument.spreadsheetml.sheet")),
     (".xlsm", package("xl/workbook.bin", "ms-excel.sheet.binary.macroEnabled")),
     (".pptx", package("show.xml", "openxmlformats-officedocument.presentationml.presentation")),

@@ -13,6 +13,7 @@ COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _SAVE = "Open it in a word processor and save it as .docx."
 _EXPORT = "Export it as a PDF."
 _UNPACK = "Unpack it and give the files inside."
+_UNPROTECT = "Save a copy without the protection."
 _CHECK = "Check that it is the file that you meant."
 
 
@@ -45,6 +46,7 @@ _SIGNATURES = {
     rb"7z\xbc\xaf": Kind("a 7-Zip archive", _UNPACK),
     rb"Rar!\x1a": Kind("a RAR archive", _UNPACK),
     rb".{257}ustar[\x00 ]": Kind("a tar archive", _UNPACK),
+    rb"\.pfile": Kind("a file under rights management (.pfile or .ppdf)", _UNPROTECT),
     rb"\x00\x05\x16\x07": Kind("the metadata that macOS keeps beside a file (._)", "Leave it out."),
 }
 
@@ -80,13 +82,15 @@ _ZIP_ENTRIES = {
     "index/document.iwa": Kind("a Pages, Numbers or Keynote file", "Export it as a PDF or DOCX."),
 }
 
+RIGHTS_MANAGED = Kind("an Office file under rights management, or locked by a certificate", _UNPROTECT)
+
 _COMPOUND_STREAMS = {
     "worddocument": Kind("a Word 97-2003 document (.doc)", _SAVE),
     "workbook": Kind("an Excel 97-2003 workbook (.xls)", _EXPORT),
     "book": Kind("an Excel 95 workbook (.xls)", _EXPORT),
     "powerpoint document": Kind("a PowerPoint 97-2003 presentation (.ppt)", _EXPORT),
     "__properties_version1.0": Kind("an Outlook message (.msg)", "Save its attachments and give those."),
-    "encryptedpackage": Kind("an Office file under rights management", "Save a copy without the protection."),
+    "encryptedpackage": RIGHTS_MANAGED,
 }
 
 ZIP = Kind("a zip archive with no Word document", _UNPACK)

@@ -20,9 +20,10 @@ def open_reader(input: Input, password: str | None, repair: bool, limits: Limits
 
         return DocxReader(input, password, limits)
     if _is_pdf(head, input.data):
+        from .pdf.isolation import IsolatedReader
         from .pdf.reader import PdfReader
 
-        return PdfReader(input, password, repair, limits)
+        return IsolatedReader(lambda: PdfReader(input, password, repair, limits))
     raise foreign.refuse_content(head)
 
 

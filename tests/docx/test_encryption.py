@@ -52,6 +52,23 @@ def test_an_encrypted_file_that_is_cut_short_is_damaged(read, length):
     assert "cut short" in error.message
 
 
+@pytest.mark.parametrize("password", [None, PASSWORD])
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        (b"\4\0\4\0@\0\0\0", b"\4\0\3\0\x10\0\0\0"),
+        (
+            b'    <keyEncryptor uri="http://schemas.microsoft.com/office/2006/keyEncryptor/password">',
+            b' <keyEncryptor uri="http://schemas.microsoft.com/office/2006/keyEncryptor/certificate">',
+        ),
+    ],
+    ids=["a third party's module", "a certificate"],
+)
+def test_a_lock_that_takes_no_password_is_named(read, usual, other, password):
+    error = read.error(SECRET.replace(usual, other), password=password)
+    assert (error.code, "certificate" in error.message) == ("unsupported_format", True)
+
+
 def test_an_encrypted_workbook_is_named(read):
     workbook = encrypt(archive({"xl/workbook.xml": "<workbook/>"}), PASSWORD)
     assert ".xlsx" in read.error(workbook, password=PASSWORD).message

@@ -15,51 +15,69 @@ def book(pages):
     return pdf
 
 
-def warnings(count, key_length=1):
-    """qpdf warns once for each key that a dictionary repeats, and quotes the key."""
-    entries = "".join(f"/{'A' * key_length}{number} 0" * 2 for number in range(count))
-    return Raw(f"<<{entries}>>")
+def warnings(count):
+    """qpdf warns once for each stray word, in an array that nothing needs."""
+    return [Raw("stray")] * count
 
 
-def test_32_warnings_are_allowed_over_a_documents_life(broker):
+def test_warnings_may_meet_their_quota(limited):
     pdf = book(2)
-    pdf.trailer["Junk"], pdf.pages[1].slots[0]["Junk"] = warnings(16), warnings(16)
-    with broker.open(pdf.save()) as document:
+    pdf.catalog["Junk"], pdf.pages[1].slots[0]["Junk"] = warnings(4), warnings(4)
+    with limited(pdf={"warning_lines": 8}).open(pdf.save()) as document:
         outline = document.headings()
     assert (len(outline.headings), outline.notices) == (2, ())
 
 
-def test_after_the_33rd_warning_nothing_more_is_read(broker):
+def test_past_the_warning_quota_that_request_reads_no_more_and_others_go_on(limited):
     pdf = book(3)
-    pdf.trailer["Junk"], pdf.pages[1].slots[0]["Junk"] = warnings(16), warnings(17)
-    with broker.open(pdf.save()) as document:
-        for outline in map(document.headings, (1, 2, None)):
-            assert outline.headings == ()
+    pdf.catalog["Junk"], pdf.pages[1].slots[0]["Junk"] = warnings(4), warnings(5)
+    with limited(pdf={"warning_lines": 8}).open(pdf.save()) as document:
+        for outline in map(document.headings, (1, None)):
+            assert titles(outline) in ([], ["Chapter 0"])
             assert_limited(outline, "warning_limit", truncated=True)
-            assert "duplicated" not in repr(outline)
+            assert "unknown token" not in repr(outline)
+            assert only(document.headings(2)).title == "Chapter 2"
+            assert 0 in document.render(1).pixels
 
 
-@pytest.mark.parametrize(
-    ("under", "over"),
-    [(warnings(32), warnings(33)), (warnings(1, 65_000), warnings(1, 65_536))],
-    ids=["lines", "bytes"],
-)
-def test_warnings_count_from_the_first_parse(broker, capfd, under, over):
-    pdf = book(1)
-    pdf.trailer["Junk"] = under
+@pytest.mark.parametrize("quota", [{"warning_lines": 4}, {"warning_bytes": 600}], ids=["lines", "bytes"])
+def test_warnings_count_from_the_first_parse(limited, capfd, quota):
+    broker, pdf = limited(pdf=quota), book(1)
+    pdf.trailer["Junk"] = warnings(4)
     with broker.open(pdf.save()) as document:
         assert only(document.headings()).title == "Chapter 0"
-    pdf.trailer["Junk"] = over
+    pdf.trailer["Junk"] = warnings(5)
     with pytest.raises(midashi.TooLargeError) as raised:
         broker.open(pdf.save())
-    assert "duplicated" not in raised.value.message
+    assert "unknown token" not in raised.value.message
     assert capfd.readouterr() == ("", "")
 
 
-def test_one_documents_warnings_are_not_charged_to_the_next(broker):
+def test_one_documents_warnings_are_not_charged_to_the_next(limited):
     pdf = book(1)
-    pdf.trailer["Junk"] = warnings(30)
-    assert all(outline.complete for _, outline in broker.map([pdf.save()] * 6))
+    pdf.trailer["Junk"] = warnings(4)
+    assert all(outline.complete for _, outline in limited(pdf={"warning_lines": 4}).map([pdf.save()] * 6))
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        lambda data: data.replace(b"/Rotate 00/Unused 0", b"/Rotate 00/Rotate 0"),
+        lambda data: data.replace(b"\nstream\n", b"stream \n"),
+        lambda data: data.replace(b"\nstream\n", b"\nstream\r"),
+        lambda data: data.replace(b"/Unused", b"/Un#sed"),
+        lambda data: data.replace(b"endobj\n", b"      \n"),
+    ],
+    ids=["a repeated key", "a space after stream", "a lone CR", "a stray #", "no endobj"],
+)
+def test_a_warning_that_changes_no_reading_is_not_counted(limited, habit):
+    pdf = book(40)
+    for page in pdf.pages:
+        page.update(Rotate=Raw("00"), Unused=0)
+    assert habit(pdf.save()) != pdf.save()
+    with limited(pdf={"warning_lines": 1, "warning_bytes": 1}).open(habit(pdf.save())) as document:
+        outline = document.headings()
+    assert (len(outline.headings), outline.notices) == (40, ())
 
 
 def heavy(*sizes):
@@ -78,11 +96,13 @@ def test_one_page_may_read_only_so_much_input(limited):
     assert_limited(outline, "input_limit", truncated=True)
 
 
-def test_a_document_may_read_only_so_much_and_asking_again_is_free(limited):
+def test_a_request_may_read_only_so_much_whatever_was_asked_before(limited):
     with limited(pdf={"input_bytes_per_document": 400_000}).open(heavy(190_000, 190_000, 30_000)) as document:
-        for index in (0, 1, 0, 1, 0):
+        for index in (2, 0, 1, 0, 2):
             assert only(document.headings(index)).page_index == index
-        assert_limited(document.headings(2), "input_limit", truncated=True)
+        outline = document.headings()
+    assert titles(outline) == ["Chapter 0", "Chapter 1"]
+    assert_limited(outline, "input_limit", truncated=True)
 
 
 def test_opening_may_read_only_so_much_input(limited):

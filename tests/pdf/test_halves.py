@@ -83,9 +83,11 @@ def test_a_fault_in_either_half_costs_what_it_costs_in_one_piece(broker, pdf, br
     assert outline == read_in_one(broker, pdf.save())
 
 
-def test_the_halves_share_the_documents_warnings(broker, pdf):
-    pdf.pages[5].slots[0]["Junk"], pdf.pages[195].slots[0]["Junk"] = warnings(17), warnings(16)
-    assert_limited(read(broker, pdf.save()), "warning_limit", truncated=True)
+def test_the_halves_share_the_documents_warnings(pdf):
+    pdf.pages[5].slots[0]["Junk"], pdf.pages[195].slots[0]["Junk"] = warnings(5), warnings(4)
+    with midashi.Broker(2, midashi.Limits.load(pdf={"warning_lines": 8})) as broker:
+        read(broker, pdf.save())  # so that the second worker is ready
+        assert_limited(read(broker, pdf.save()), "warning_limit", truncated=True)
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,17 @@
-"""Passwords, damage and repair."""
+"""Passwords, other locks, and the layouts of a sound file."""
 
 import io
-import re
+import tempfile
+from pathlib import Path
 
 import pikepdf
 import pytest
 
 import midashi
 from fixtures.pdf import shift
-from fixtures.pdf_syntax import Raw
+from fixtures.pdf_syntax import Object, Stream
 from tests.pdf.checks import assert_exact, codes, only
+from tests.pdf.damaging import revised
 
 
 @pytest.mark.parametrize("revision", [2, 3, 4, 6])
@@ -51,58 +53,129 @@ def test_every_kind_of_request_works_behind_a_password(broker, pdf, page, passwo
         assert 0 in document.render(0).pixels
 
 
+def locked(pdf, user, revision, owner=b"owner"):
+    """Encrypted with these very bytes as its password. pikepdf would spell a password in its own way."""
+    options = [f"--user-password={user.hex()}", f"--owner-password={owner.hex()}", *CIPHERS[revision]]
+    with tempfile.TemporaryDirectory() as folder:
+        plain, encrypted = Path(folder, "plain.pdf"), Path(folder, "encrypted.pdf")
+        pdf.save(plain)
+        flags = ["--allow-weak-crypto", "--password-mode=hex-bytes", "--encrypt", *options, "--"]
+        pikepdf.Job(["qpdf", *flags, str(plain), str(encrypted)]).run()
+        return encrypted.read_bytes()
+
+
+CIPHERS = {
+    2: ["--bits=40"],
+    3: ["--bits=128", "--use-aes=n"],
+    4: ["--bits=128", "--use-aes=y"],
+    5: ["--bits=256", "--force-R5", "--allow-insecure"],
+    6: ["--bits=256", "--allow-insecure"],
+}
+OLD_SPELLINGS = [
+    ("m²", b"m\xb2"),
+    ("½ ﬁg", b"\xbd \x93g"),
+    ("5 €", b"5 \xa0"),
+    ("5 €", b"5 \x80"),
+    ("se\u0301same²", b"s\xe9same\xb2"),
+    ("合言葉", "合言葉".encode()),
+    ("x" * 40, b"x" * 32),
+]
+NEW_SPELLINGS = [
+    ("pear\u200cwo\u00adod", b"pearwood"),
+    ("pear\u1680wood", b"pear wood"),
+    ("pear\u200bwood", b"pear wood"),
+    ("pear\u200bwood", b"pearwood"),
+    ("ｍ²", b"m2"),
+    ("m²", "m²".encode()),
+    ("s\u00e9same", "se\u0301same".encode()),
+    ("潮" * 50, ("潮" * 50).encode()[:127]),
+]
+
+
+@pytest.mark.parametrize(
+    ("revision", "typed", "stored"),
+    [(revision, *spelling) for revision in (2, 3, 4) for spelling in OLD_SPELLINGS]
+    + [(revision, *spelling) for revision in (5, 6) for spelling in NEW_SPELLINGS],
+)
+def test_a_password_opens_in_each_of_its_spellings(broker, pdf, page, revision, typed, stored):
+    page.add("H1", "Secret")
+    page.add("P", "Body")
+    for data in (locked(pdf, stored, revision), locked(pdf, b"user", revision, owner=stored)):
+        with broker.open(data, password=typed) as document:
+            assert document.sections().sections[0].text == "Body"
+
+
+@pytest.mark.parametrize("revision", [5, 6])
+def test_an_empty_owner_password_is_no_password(broker, pdf, page, revision):
+    page.add("H1", "Secret")
+    page.add("P", "Body")
+    data = locked(pdf, b"quince", revision, owner=b"")
+    with pytest.raises(midashi.PasswordRequiredError):
+        broker.open(data)
+    with pytest.raises(midashi.WrongPasswordError):
+        broker.open(data, password="barley")
+    with broker.open(data, password="quince") as document:
+        assert document.sections().sections[0].text == "Body"
+
+
+@pytest.mark.parametrize("repair", [False, True])
+@pytest.mark.parametrize(
+    "handler",
+    [
+        {"Filter": "/Adobe.PubSec", "SubFilter": "/adbe.pkcs7.s5", "V": 4, "Recipients": [b"key"]},
+        {"Filter": "/EBX_HANDLER", "V": 2},
+        {"Filter": "/Standard", "V": 6, "R": 7, "O": bytes(48), "U": bytes(48), "P": -4},
+    ],
+    ids=["a certificate", "a rights system", "a later revision"],
+)
+def test_a_lock_that_takes_no_password_is_named(broker, pdf, page, handler, repair):
+    pdf.trailer.update(Encrypt=Object(handler), ID=[b"id", b"id"])
+    with pytest.raises(midashi.UnsupportedFormatError, match="certificate"):
+        broker.open(pdf.save(), password="sesame", repair=repair)
+
+
+def test_a_cipher_of_a_third_party_is_named(broker, pdf, page):
+    with pytest.raises(midashi.UnsupportedFormatError, match="rights"):
+        broker.open(pdf.save(password="", revision=4).replace(b"/AESV2", b"/Other"))
+
+
+def attach(pdf, **entries):
+    file = Object(Type="/Filespec", F="inner.pdf", EF={"F": Stream(b"%PDF-")}, **entries)
+    pdf.catalog["Names"] = {"EmbeddedFiles": {"Names": ["inner.pdf", file]}}
+
+
+def test_the_wrapper_of_a_rights_system_is_named(broker, pdf, page):
+    attach(pdf, AFRelationship="/EncryptedPayload")
+    pdf.catalog["Collection"] = {"D": "inner.pdf", "View": "/H"}
+    with pytest.raises(midashi.UnsupportedFormatError, match="rights"):
+        broker.open(pdf.save())
+
+
+@pytest.mark.parametrize(
+    ("catalog", "cause"),
+    [
+        ({"Collection": {"View": "/D"}}, "portfolio"),
+        ({"AcroForm": {"XFA": Stream(), "Fields": [Object(T="name")]}, "NeedsRendering": True}, "XFA"),
+        ({"AcroForm": {"XFA": ["template", Stream()], "Fields": []}}, "XFA"),
+        ({"AcroForm": {"XFA": Stream(), "Fields": [Object(T="name")]}}, None),
+        ({}, None),
+    ],
+    ids=["a portfolio", "a dynamic form", "a form of XFA alone", "a static form", "an attachment"],
+)
+def test_a_page_that_stands_in_for_the_document_is_never_complete(broker, pdf, page, catalog, cause):
+    page.add("H1", "Cover")
+    attach(pdf)
+    pdf.catalog.update(catalog)
+    with broker.open(pdf.save()) as document:
+        for result in (document.headings(), document.headings(0), document.sections()):
+            assert codes(result) == (["embedded_file"] if cause else [])
+            assert result.complete if cause is None else cause in result.notices[0].message
+
+
 def test_a_password_that_is_not_needed_does_no_harm(broker, pdf, page):
     page.add("H1", "Open")
     with broker.open(pdf.save(), password="sesame") as document:
         assert only(document.headings()).title == "Open"
-
-
-DAMAGE = {
-    "a wrong startxref": lambda data: re.sub(rb"startxref\n\d+", b"startxref\n17", data),
-    "no startxref": lambda data: data[: data.rindex(b"startxref")],
-    "a table overwritten": lambda data: data.replace(b"xref\n0 ", b"xxxx\n0 "),
-}
-
-
-@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
-def test_a_broken_cross_reference_table_opens_only_with_repair(broker, pdf, page, damage):
-    element = page.add("H1", "Recovered")
-    data = damage(pdf.save())
-    with pytest.raises(midashi.DamagedError, match="repair"):
-        broker.open(data)
-    with broker.open(data, repair=True) as document:
-        for outline in (document.headings(), document.headings(0)):
-            assert_exact(only(outline), "Recovered", element.rect())
-            assert codes(outline) == ["repaired"]
-        assert "repaired" in codes(document.sections())
-
-
-def test_repair_says_nothing_of_a_sound_file(broker, pdf, page):
-    page.add("H1", "Sound")
-    with broker.open(pdf.save(), repair=True) as document:
-        assert document.headings().notices == ()
-
-
-def test_repair_holds_only_where_both_parsers_count_the_same_pages(broker, pdf):
-    for title in ("One", "Two", "Three"):
-        pdf.page().add("H1", title)
-    # Without Kids PDFium takes the node itself for the one page, whatever its Count.
-    del pdf.page_tree["Kids"]
-    with pytest.raises(midashi.DamagedError):
-        broker.open(DAMAGE["no startxref"](pdf.save()), repair=True)
-
-
-def test_repair_runs_under_the_warning_quota(limited, pdf, page):
-    page.add("H1", "Recovered")
-    with pytest.raises(midashi.TooLargeError):
-        limited(pdf={"warning_lines": 1}).open(DAMAGE["no startxref"](pdf.save()), repair=True)
-
-
-@pytest.mark.parametrize("repair", [False, True])
-@pytest.mark.parametrize("length", [9, 60])
-def test_a_download_cut_short_is_damaged(broker, pdf, page, length, repair):
-    with pytest.raises(midashi.DamagedError):
-        broker.open(pdf.save()[:length], repair=repair)
 
 
 def test_a_file_with_no_page_tree_is_damaged(broker, pdf):
@@ -118,14 +191,6 @@ def test_bytes_around_the_file_are_passed_over(broker, pdf, page, before, after)
         assert_exact(only(document.headings()), "Wrapped", element.rect())
 
 
-def test_an_object_that_is_not_where_the_table_says_is_never_taken_for_no_headings(broker, pdf, page):
-    page.add("H1", "Misplaced")
-    data = re.sub(rb"obj(\n<</Type /StructElem/S /H1)", rb"xxx\1", pdf.save())
-    with broker.open(data) as document:
-        assert document.headings().structure_limited
-        assert document.headings(0).structure_limited
-
-
 @pytest.mark.parametrize(
     "options", [{"linearize": True}, {"object_stream_mode": pikepdf.ObjectStreamMode.generate}, {"qdf": True}]
 )
@@ -135,35 +200,16 @@ def test_every_layout_of_a_file_gives_the_same_outline(broker, read, pdf, option
     with pikepdf.open(io.BytesIO(pdf.save())) as original:
         original.save(rewritten := io.BytesIO(), **options)
     with broker.open(rewritten.getvalue()) as document:
-        assert document.headings() == read(pdf)
+        assert without_ids(document.headings()) == without_ids(read(pdf))
+
+
+def without_ids(outline):
+    """An ID holds an object's number, which a new layout changes."""
+    return outline.notices, [heading.to_dict() | {"id": None} for heading in outline.headings]
 
 
 def test_an_incremental_update_replaces_what_it_revises(broker, pdf, page):
     page.add("H1", "Revised")
-    data = pdf.save()
-    element = re.search(rb"(\d+) 0 obj\n<</Type /StructElem/S /H1.*?endobj\n", data, re.DOTALL)
-    trailer, previous = re.search(rb"trailer\n<<(.*)>>\nstartxref\n(\d+)", data).groups()
-    table = b"xref\n%b 1\n%010d 00000 n \n" % (element[1], len(data))
-    data += element[0].replace(b"/H1", b"/H2")
-    data += b"%btrailer\n<<%b/Prev %b>>\nstartxref\n%d\n%%%%EOF\n" % (table, trailer, previous, len(data))
+    data = revised(pdf.save())
     with broker.open(data) as document:
         assert only(document.headings()).level == 2
-
-
-@pytest.mark.parametrize("length", [0, 9])
-def test_a_wrong_stream_length_is_flagged_and_repair_finds_the_end(broker, pdf, page, length):
-    element = page.add("H1", "Recovered")
-    page.stream["Length"] = length
-    with broker.open(pdf.save()) as document:
-        outline = document.headings()
-    assert not outline.complete and "repair" in outline.notices[-1].message
-    with broker.open(pdf.save(), repair=True) as document:
-        outline = document.headings()
-    assert_exact(only(outline), "Recovered", element.rect())
-    assert codes(outline) == ["repaired"]
-
-
-def test_an_object_that_repair_cannot_recover_is_flagged(broker, pdf, page):
-    page.add("H1", "Lost")["Junk"] = Raw(")" * 30)
-    with broker.open(DAMAGE["no startxref"](pdf.save()), repair=True) as document:
-        assert codes(document.headings()) == ["repaired", "object_unreadable"]

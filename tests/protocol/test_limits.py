@@ -18,8 +18,8 @@ PROMISED = {
     "pdf": {
         "input_bytes_per_operation": 32 * MIB,
         "input_bytes_per_document": 256 * MIB,
-        "warning_lines": 32,
-        "warning_bytes": 64 * KIB,
+        "warning_lines": 100_000,
+        "warning_bytes": 16 * MIB,
         "page_tree_depth": 64,
         "page_tree_nodes": 200_000,
         "page_tree_pending": 100_000,

@@ -1,5 +1,6 @@
 """Opens the compound file that Word wraps around a document with a password ([MS-OFFCRYPTO])."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +18,13 @@ from .view import View
 # An honest file's tables are 1/128 of it, and its directory is small.
 _TABLES_SHARE = 1 / 64
 _DIRECTORY_BYTES = 2**20
+
+# The key is with a program of a third party, or is encrypted for certificates.
+_EXTENSIBLE_VERSIONS = (b"\3\0\3\0", b"\4\0\3\0")
+_CERTIFICATE_KEY, _PASSWORD_KEY = (
+    re.compile(rb"uri=.http://schemas.microsoft.com/office/2006/keyEncryptor/%b" % kind)
+    for kind in (b"certificate", b"password")
+)
 
 _DAMAGED = "The encrypted Office file is damaged or cut short. Download or copy it again."
 _BROKEN_CONTAINER = (
@@ -36,6 +44,9 @@ def decrypt(data: Mapping, password: str | None, limits: DocxLimits) -> bytes:
         raise foreign.by_compound_streams(sizes).refusal()
     if sizes["encryptioninfo"] > limits.index_part_bytes:
         raise too_large("The description of the document's encryption", "index_part_bytes")
+    with _or_damaged(_DAMAGED):
+        if not _takes_a_password(View(data, tables + len(data), DamagedError(_DAMAGED))):
+            raise foreign.RIGHTS_MANAGED.refusal()
     if not password:
         raise PasswordRequiredError("The document is encrypted. Give its password.")
     with _or_damaged(_DAMAGED):
@@ -45,6 +56,14 @@ def decrypt(data: Mapping, password: str | None, limits: DocxLimits) -> bytes:
 def _stream_sizes(file: View) -> dict[str, int]:
     with olefile.OleFileIO(file) as container:
         return {entry.name.lower(): entry.size for entry in container.root.kids}
+
+
+def _takes_a_password(file: View) -> bool:
+    with olefile.OleFileIO(file) as container:
+        description: bytes = container.openstream("EncryptionInfo").read()
+    if description.startswith(_EXTENSIBLE_VERSIONS):
+        return False
+    return not _CERTIFICATE_KEY.search(description) or _PASSWORD_KEY.search(description) is not None
 
 
 def _unlock(file: View, password: str, limits: DocxLimits) -> bytes:

@@ -1,27 +1,39 @@
-"""One open PDF: the parsers that share its handle, and the quotas that last as long as it does."""
+"""One open PDF: the parsers that share its handle, and the quotas that are not on a single page."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import islice
 from typing import TypeVar
 
-import pikepdf
-
-from ...protocol.errors import DamagedError, PasswordRequiredError, WrongPasswordError
-from ...protocol.limits import Limits
+from ...protocol.errors import DamagedError
+from ...protocol.limits import Limits, PdfLimits
 from ...protocol.results import Notice
 from ..input import Input
 from .diagnostics import Diagnostics
 from .limitation import Limitation, Quota
-from .objects import dictionary, integer
+from .objects import Ref, dictionary
+from .opening.file import PdfFile
+from .opening.wrappers import wrapper_notices
 from .original import Original
 from .pages import PageTree
 from .stage import Stage
 from .streams import QPDF_ERRORS, Streams, stop_filters_at
 
 _T = TypeVar("_T")
-_BYTES_PER_TABLE_ENTRY = 20
+
+
+class InputUsed:
+    """The streams that one request has read. Each is charged once, however many pages use it."""
+
+    def __init__(self, limits: PdfLimits) -> None:
+        self.quota = Quota(limits, "input_bytes_per_document")
+        self._charged: set[Ref] = set()
+
+    def charge(self, stream: Ref, stored_bytes: int) -> None:
+        if stream not in self._charged:
+            self.quota.check(self.quota.used + stored_bytes)
+            self.quota.charge(stored_bytes)
+            self._charged.add(stream)
 
 
 class Context:
@@ -30,93 +42,50 @@ class Context:
     def __init__(self, input: Input, password: str | None, repair: bool, limits: Limits) -> None:
         self.limits = limits.pdf
         self.response = limits.response
-        self._input = input
-        self._repair = repair
-        self._document_input = Quota(self.limits, "input_bytes_per_document")
-        self._input_by_page: dict[int, int] = {}
+        self.input_used = InputUsed(self.limits)
+        self.diagnostics = Diagnostics(self.limits, repair)
         # Object streams hold a whole structure tree, so they may be far larger than content.
-        stop_filters_at(limits.worker.memory_bytes // 8)
+        self.largest_stream = limits.worker.memory_bytes // 8
+        stop_filters_at(self.largest_stream)
         with ExitStack() as opened:
             pdfium = opened.enter_context(ExitStack())
             try:
-                self.qpdf, spelling = self._unlock(password)
-                opened.enter_context(self.qpdf)
-                self._prepare(spelling, pdfium)
+                self._file = opened.enter_context(closing(PdfFile(input, password, repair, self.diagnostics)))
+                self._prepare(pdfium)
             except Limitation as limitation:
                 raise limitation.error() from None
             except (*QPDF_ERRORS, ValueError):
-                raise self._damaged() from None
+                raise self._file.damaged() from None
             self._opened = opened.pop_all()
 
-    def _unlock(self, password: str | None) -> tuple[pikepdf.Pdf, bytes]:
-        for spelling in _spellings(password):
-            with suppress(pikepdf.PasswordError):
-                return self._parse(spelling), spelling
-        if password:
-            raise WrongPasswordError("The password does not open this PDF. Check it and try again.")
-        raise PasswordRequiredError("The PDF is encrypted. Give its password.")
-
-    def _parse(self, password: bytes) -> pikepdf.Pdf:
-        with open(self._input.descriptor, "rb", buffering=0, closefd=False) as handle:
-            return pikepdf.open(
-                handle,
-                password=password,
-                attempt_recovery=self._repair,
-                # That would walk and repair the page tree, which renumbers pages.
-                inherit_page_attributes=False,
-                access_mode=pikepdf.AccessMode.mmap_only,
-            )
-
-    def _prepare(self, password: bytes, pdfium: ExitStack) -> None:
-        self.diagnostics = Diagnostics(self.qpdf, self.limits)
-        self.diagnostics.check()
-        self._charge_table()
+    def _prepare(self, pdfium: ExitStack) -> None:
+        self.qpdf = self._file.qpdf
         self.catalog = self.qpdf.Root
+        with self.diagnostics.excusing_losses():
+            self._wrapper_notices = wrapper_notices(self.catalog)
         self.streams = Streams(self.limits, self.diagnostics)
         self.pages = PageTree(dictionary(self.catalog, "/Pages"), self.limits)
-        self.original = Original(self._input, password, self.limits)
+        self.original = Original(self._file, self.limits)
         self.stage = Stage(self.qpdf)
         pdfium.callback(self.original.close)
         pdfium.callback(self.stage.close)
         self.diagnostics.check()
         if self.diagnostics.recovered:
-            Quota(self.limits, "input_bytes_per_operation").check(len(self._input.data))
             self._confirm_repair()
-
-    def _charge_table(self) -> None:
-        """qpdf reads through a mapping, which cannot count. What it read to open is the table's entries."""
-        quota = Quota(self.limits, "input_bytes_per_operation")
-        if (integer(self.qpdf.trailer, "/Size") or 0) * _BYTES_PER_TABLE_ENTRY > quota.limit:
-            quota.check(len(self.qpdf.get_xref_table()) * _BYTES_PER_TABLE_ENTRY)
 
     def _confirm_repair(self) -> None:
         with suppress(Limitation):
             if self.original.count_pages() == self.pages.count and self.pages.is_sound():
                 return
+        if self.diagnostics.lost_objects:
+            raise self._file.damaged()
         raise DamagedError(
             "The PDF is damaged, and after repair qpdf and PDFium disagree on its pages. Get a new copy."
         )
 
-    def _damaged(self) -> DamagedError:
-        whole = b"%%EOF" in self._input.data[-1024:]
-        cause = "The PDF is damaged" if whole else "The PDF is cut short, as by a download that stopped"
-        if self._repair:
-            return DamagedError(f"{cause}, and repair cannot recover it. Get a new copy of it.")
-        return DamagedError(f"{cause}. Get a new copy of it, or try again with repair.")
-
-    def charge_input(self, page_index: int, total: int) -> None:
-        """Allow so many of the file's bytes for a page. Asking for the page again is not charged again."""
-        Quota(self.limits, "input_bytes_per_operation").check(total)
-        more = total - self._input_by_page.get(page_index, 0)
-        if more > 0:
-            self._document_input.check(self._document_input.used + more)
-            self._document_input.charge(more)
-            self._input_by_page[page_index] = total
-
-    def check_share(self, pages_read: Iterable[int], sharers: int) -> None:
+    def check_share(self, sharers: int) -> None:
         """Where a document is read in shares, none may use more than its part of a quota."""
-        self._document_input.check(sum(self._input_by_page.get(page, 0) for page in pages_read) * sharers)
-        for quota in self.diagnostics.quotas:
+        for quota in (self.input_used.quota, *self.diagnostics.quotas):
             quota.check(quota.used * sharers)
 
     @contextmanager
@@ -126,7 +95,7 @@ class Context:
         try:
             yield
         except QPDF_ERRORS:
-            message = "An object in the file cannot be read. Try again with repair."
+            message = f"An object in the file cannot be read. {self.diagnostics.advice}"
             raise Limitation("object_unreadable", message) from None
         finally:
             self.diagnostics.check()
@@ -143,24 +112,17 @@ class Context:
 
     def notices(self) -> Iterator[Notice]:
         """What every result says about the file as a whole."""
+        yield from self._wrapper_notices
+        if self.diagnostics.table_failed or self.diagnostics.met_unplaced_object:
+            with suppress(Limitation):
+                self._file.checked_data()
         if self.diagnostics.recovered:
             self._confirm_repair()  # a fault may have shown only now
             yield Notice("repaired", None, "The file is damaged, and this comes from what repair recovered.")
         if self.diagnostics.lost_objects:
-            advice = "Get a new copy of it." if self._repair else "Try again with repair."
-            message = f"Part of the file is damaged, and headings may be lost with it. {advice}"
-            yield Notice("object_unreadable", None, message)
+            message = "Part of the file is damaged or missing, and headings may be lost with it."
+            yield Notice("object_unreadable", None, f"{message} {self.diagnostics.advice}")
 
     def close(self) -> None:
         """Closes qpdf, then PDFium."""
         self._opened.close()
-
-
-def _spellings(password: str | None) -> list[bytes]:
-    """The bytes that a password may stand for (ISO 32000-2, 7.6.4.3), and last the empty password."""
-    text = password or ""
-    normalized = unicodedata.normalize("NFKC", text)
-    spellings = [text.encode(errors="surrogateescape"), normalized.encode(errors="surrogateescape")]
-    with suppress(UnicodeError):
-        spellings.append(normalized.encode("pdfdoc_pikepdf"))
-    return list(dict.fromkeys([*spellings, b""]))

@@ -14,7 +14,7 @@ MOST_BYTES = 64 * 2**20
 MOST_OBJECTS = 20_000
 _LAST_NUMBER = 1_000_000  # PDFium has a limit of its own, a little higher
 
-_REFERENCE = re.compile(rb"(\d{1,9}) (\d{1,5}) R\b")
+_REFERENCE = re.compile(rb"(?<!\d)(\d{1,9})\s+(\d{1,5})\s+R\b")
 
 # An object's number and generation.
 Id = tuple[int, int]

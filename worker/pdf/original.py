@@ -1,9 +1,10 @@
 """The file itself, as PDFium reads it."""
 
 from ...protocol.limits import PdfLimits
-from ..input import Input
 from . import pdfium
 from .limitation import Limitation, Quota
+from .opening.body import Data
+from .opening.file import PdfFile
 
 # PDFium keeps every image and font that it has read until the document is closed.
 _REOPEN_AFTER_BYTES = 64 * 2**20
@@ -12,9 +13,9 @@ _REOPEN_AFTER_BYTES = 64 * 2**20
 class Original:
     """Opened only when a whole page is needed, since most requests need only excerpts."""
 
-    def __init__(self, input: Input, password: bytes, limits: PdfLimits) -> None:
-        self._data = input.data
-        self._password = password
+    def __init__(self, file: PdfFile, limits: PdfLimits) -> None:
+        self._file = file
+        self._data: Data = b""
         self._limits = limits
         self._document: pdfium.Document | None = None
         self._opening: Quota | None = None
@@ -39,9 +40,10 @@ class Original:
 
     def _open(self) -> pdfium.Document:
         if self._document is None:
+            self._data = self._file.checked_data()
             quota = self._opening = Quota(self._limits, "input_bytes_per_operation")
             try:
-                self._document = pdfium.Document.through(self._read, len(self._data), self._password)
+                self._document = pdfium.Document.through(self._read, len(self._data), self._file.password)
             except Limitation:
                 quota.check(self._bytes_read)
                 raise

@@ -46,6 +46,10 @@ class PdfReader:
             format="pdf", title=read_title(self._context), page_count=self._context.pages.count
         )
 
+    @property
+    def context(self) -> Context:
+        return self._context
+
     def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
         return self._finished(self._headings(source, pages))
 

@@ -1,7 +1,8 @@
 """Decoding a stream, stopped at its limit while it inflates."""
 
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Object, Stream, StreamDecodeLevel
@@ -9,7 +10,7 @@ from pikepdf.settings import set_qpdf_limits
 
 from ...protocol.limits import PdfLimits
 from . import lzw
-from .diagnostics import Diagnostics
+from .diagnostics import UNFINISHED_FLATE, Diagnostics
 from .limitation import Limitation, Quota
 from .objects import Ref, integer, ref_of
 
@@ -19,6 +20,9 @@ QPDF_ERRORS = (pikepdf.PdfError, pikepdf.DataDecodingError, RuntimeError)
 _LZW = (Name.LZWDecode, Name.LZW)
 _FLATE = Name.FlateDecode
 _FLATE_RATIO = 1032  # the most that deflate can expand
+_FLATE_HEADER_BYTES = 2
+# An empty stored block, as a flush writes it, and an empty block that is marked as the last (RFC 1951).
+_FLUSH, _LAST_BLOCK = b"\0\0\xff\xff", b"\x03\0"
 
 
 class Streams:
@@ -29,6 +33,13 @@ class Streams:
         self._diagnostics = diagnostics
         # Decoding a bad stream again would use up the warnings again.
         self._failed: dict[Ref, Limitation] = {}
+
+    def stored_size(self, stream: Object) -> int:
+        self._diagnostics.check()
+        # Repair finds a stream's end by itself, so `Length` may be anything.
+        if self._diagnostics.recovered:
+            return len(stream.read_raw_bytes())
+        return max(0, integer(stream, "/Length") or 0)
 
     def decode(self, stream: Object) -> bytes:
         ref = ref_of(stream)
@@ -42,24 +53,28 @@ class Streams:
     def _decode_whole(self, stream: Object) -> bytes:
         if not integer(stream, "/Length") and not stream.read_raw_bytes():
             return b""  # which no filter would accept
-        warnings = self._diagnostics.check()
+        self._diagnostics.check()
         try:
             data = stream.read_bytes() if self._cannot_pass(stream) else self._read_bounded(stream)
         except QPDF_ERRORS as error:
             self._diagnostics.check()
-            raise self._size.passed() if "memory limit" in str(error) else _undecodable() from None
+            raise self._size.passed() if "memory limit" in str(error) else self._undecodable() from None
         self._size.check(len(data))
         # For a stream that is cut short, qpdf gives the first part and a warning.
-        if self._diagnostics.check() > warnings:
-            raise _undecodable()
+        if warnings := self._diagnostics.check():
+            if not (self._diagnostics.may_repair and _is_only_unfinished(stream, warnings)):
+                raise self._undecodable()
+            self._diagnostics.note_repair()
         return data
+
+    def _undecodable(self) -> Limitation:
+        message = "The page's content does not decode whole: the file is damaged."
+        return Limitation("content_undecodable", f"{message} {self._diagnostics.advice}")
 
     def _cannot_pass(self, stream: Object) -> bool:
         """True of most streams, and changing qpdf's bounds would take longer than decoding one."""
         plain_flate = stream.get("/Filter") == _FLATE and "/DecodeParms" not in stream
-        # Repair finds a stream's end by itself, so `Length` may be far too small.
-        length = self._size.limit if self._diagnostics.recovered else integer(stream, "/Length") or 0
-        return plain_flate and length * _FLATE_RATIO <= self._size.limit
+        return plain_flate and self.stored_size(stream) * _FLATE_RATIO <= self._size.limit
 
     def _read_bounded(self, stream: Object) -> bytes:
         with _filters_stop_at(self._size.limit):
@@ -67,14 +82,41 @@ class Streams:
             return stream.read_bytes(StreamDecodeLevel.specialized)
 
     def _check_lzw(self, stream: Object) -> None:
-        filters, parameters = _as_list(stream.get("/Filter")), _as_list(stream.get("/DecodeParms"))
-        for place, name in enumerate(filters):
-            if name in _LZW:
-                own = parameters[place] if place < len(parameters) else None
-                early = 0 if isinstance(own, Dictionary) and integer(own, "/EarlyChange") == 0 else 1
-                codes = _apply(stream.read_raw_bytes(), filters[:place], parameters[:place])
-                if lzw.expands_past(codes, self._size.limit, early):
-                    raise self._size.passed()
+        for codes, parameters in _inputs_of(_LZW, stream):
+            early = (
+                0 if isinstance(parameters, Dictionary) and integer(parameters, "/EarlyChange") == 0 else 1
+            )
+            if lzw.expands_past(codes, self._size.limit, early):
+                raise self._size.passed()
+
+
+def _is_only_unfinished(stream: Object, warnings: list[str]) -> bool:
+    """Whether a producer left out only the end of its Flate data: the last, empty block, or the checksum."""
+    if not all(UNFINISHED_FLATE in warning for warning in warnings):
+        return False
+    return all(_ends_between_blocks(data) for data, _ in _inputs_of((_FLATE, Name.Fl), stream))
+
+
+def _ends_between_blocks(flate: bytes) -> bool:
+    """The line end before `endstream` may have been taken for data."""
+    for data in dict.fromkeys((flate, flate.rstrip(b"\r\n"))):
+        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+        with suppress(zlib.error):
+            inflater.decompress(data[_FLATE_HEADER_BYTES:])
+            if inflater.eof or (
+                data.endswith(_FLUSH) and not inflater.decompress(_LAST_BLOCK) and inflater.eof
+            ):
+                return True
+    return False
+
+
+def _inputs_of(names: tuple[Name, ...], stream: Object) -> Iterator[tuple[bytes, Object | None]]:
+    """What each of the stream's filters with one of these names is given, and its parameters."""
+    filters, parameters = _as_list(stream.get("/Filter")), _as_list(stream.get("/DecodeParms"))
+    for place, name in enumerate(filters):
+        if name in names:
+            data = _apply(stream.read_raw_bytes(), filters[:place], parameters[:place])
+            yield data, parameters[place] if place < len(parameters) else None
 
 
 def _apply(data: bytes, filters: list[Object], parameters: list[Object]) -> bytes:
@@ -108,8 +150,3 @@ def _filters_stop_at(size: int) -> Iterator[None]:
         yield
     finally:
         stop_filters_at(earlier["flate_max_memory"])
-
-
-def _undecodable() -> Limitation:
-    message = "The page's content is damaged and does not decode whole. Get a new copy of the file."
-    return Limitation("content_undecodable", message)

@@ -6,7 +6,7 @@ from pikepdf import Array, Object, Stream
 
 from ..context import Context
 from ..limitation import Limitation, Quota
-from ..objects import Key, Ref, integer, numbers, ref_of
+from ..objects import Key, Ref, numbers, ref_of
 from ..pages import Page
 from . import skim
 from .excerpt import Cutter
@@ -31,7 +31,7 @@ class Content:
         resources = page.resources()
         self.resources = Resources(resources, resources)
         self._decoded: dict[Ref, bytes] = {}
-        self._input_bytes = 0
+        self._input = Quota(context.limits, "input_bytes_per_operation")
 
     def survey(self, *, exact: bool = False, wanted: Collection[int] = ()) -> "Survey":
         """`exact` reads every token, as pairing needs. `wanted` asks for an excerpt with these MCIDs."""
@@ -45,8 +45,9 @@ class Content:
     def decode(self, stream: Object) -> bytes:
         ref = ref_of(stream)
         if ref not in self._decoded:
-            self._input_bytes += max(0, integer(stream, "/Length") or 0)
-            self.context.charge_input(self.page.place, self._input_bytes)
+            stored = self.context.streams.stored_size(stream)
+            self._input.charge(stored)
+            self.context.input_used.charge(ref, stored)
             self._decoded[ref] = self.context.streams.decode(stream)
         return self._decoded[ref]
 

@@ -56,7 +56,7 @@ class Tagged:
         yield from (limitation.notice() for limitation in unverified.values())
 
     def check_share(self, sharers: int) -> None:
-        self._context.check_share(self._findings, sharers)
+        self._context.check_share(sharers)
 
     def _page(self, place: int) -> Iterator[Item]:
         """Whatever the page has that this request has not yet given."""

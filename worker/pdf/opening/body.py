@@ -1,0 +1,56 @@
+"""The objects of a file, found by reading it from front to back without its table (ISO 32000-2, 7.5.3)."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...input import Mapping
+
+Data = bytes | Mapping
+
+# As in "12 0 obj".
+HEADER = rb"(\d{1,10})[\s\0]{1,64}(\d{1,5})[\s\0]{0,64}obj"
+_HEADER = re.compile(rb"(?<!\d)" + HEADER)
+# An object that lacks `endobj` ends where a line begins the next.
+_END_OF_VALUE = re.compile(rb"(?P<stream>stream)(?<![A-Za-z/]stream)(?=\s)|endobj|[\r\n](?=%b)" % HEADER)
+_DIRECT_LENGTH = re.compile(rb"/Length\s+(\d{1,12}+)(?!\s+\d+\s+R)")
+_END_OF_STREAM = re.compile(rb"\s{0,64}endstream(?:\s{0,64}endobj)?")
+_EMBEDDED_PDF = re.compile(rb"\s{1,2}%PDF-")
+_END_OF_EMBEDDED_PDF = re.compile(rb"%%EOF\s{0,64}(?=endstream)")
+
+
+class Written(NamedTuple):
+    """An object as it stands in the file."""
+
+    number: int
+    generation: int
+    start: int
+    end: int
+    value: bytes
+    """Of a stream, the dictionary."""
+
+    def has_type(self, name: bytes) -> bool:
+        return name in self.value and re.search(rb"/Type\s*%b\b" % name, self.value) is not None
+
+
+def objects(data: Data, start: int) -> Iterator[Written]:
+    """Up to the first that has no end. What only looks like an object within a stream is passed over."""
+    while (header := _HEADER.search(data, start)) and (stop := _END_OF_VALUE.search(data, header.end())):
+        value = data[header.end() : stop.start()]
+        end = _stream_end(data, stop.end(), value) if stop["stream"] else stop.end()
+        if end is None:
+            return
+        yield Written(int(header[1]), int(header[2]), header.start(), end, value)
+        start = end
+
+
+def _stream_end(data: Data, start: int, dictionary: bytes) -> int | None:
+    if length := _DIRECT_LENGTH.search(dictionary):
+        line_end = 2 if data[start : start + 2] == b"\r\n" else 1
+        if end := _END_OF_STREAM.match(data, start + line_end + int(length[1])):
+            return end.end()
+    if _EMBEDDED_PDF.match(data, start) and (inner := _END_OF_EMBEDDED_PDF.search(data, start)):
+        start = inner.end()
+    keyword = data.find(b"endstream", start)
+    end = _END_OF_STREAM.match(data, keyword) if keyword >= 0 else None
+    return end.end() if end else None

@@ -1,0 +1,193 @@
+"""The file as both parsers read it: unlocked, and repaired in memory where it must be."""
+
+import io
+import re
+from contextlib import suppress
+
+import pikepdf
+
+from ....protocol.errors import (
+    DamagedError,
+    Error,
+    PasswordRequiredError,
+    UnsupportedFormatError,
+    WrongPasswordError,
+)
+from ....protocol.limits import PdfLimits
+from ...input import Input
+from ..diagnostics import Diagnostics
+from ..limitation import Quota
+from ..objects import integer
+from ..streams import QPDF_ERRORS
+from . import damage
+from .body import Data
+from .passwords import spellings
+from .rebuild import Unrecoverable, rebuild, with_own_table
+
+_BYTES_PER_TABLE_ENTRY = 20
+# Checking takes a microsecond for each entry. A longer table is checked when PDFium first needs it.
+_ENTRIES_CHECKED_AT_ONCE = 5_000
+_UNKNOWN_ENCRYPTION = re.compile("unsupported encryption filter|Unsupported /R or /V")
+
+
+def locked_without_password() -> UnsupportedFormatError:
+    return UnsupportedFormatError(
+        "The PDF is locked by a certificate or a rights-management system, not by a password that we can "
+        "use. Open it in a program that has the key, and save a copy without the protection."
+    )
+
+
+class PdfFile:
+    qpdf: pikepdf.Pdf
+
+    def __init__(self, input: Input, password: str | None, repair: bool, diagnostics: Diagnostics) -> None:
+        self._input = input
+        self._has_password = bool(password)
+        self._spellings = spellings(password)
+        self._repair = repair
+        self._diagnostics = diagnostics
+        self._limits: PdfLimits = diagnostics.limits
+        self._data: Data = input.data
+        self._is_checked = False
+        try:
+            self._open()
+        except (*QPDF_ERRORS, ValueError, Unrecoverable):
+            raise self.damaged() from None
+
+    @property
+    def password(self) -> bytes:
+        """The spelling that opened it."""
+        return self._spellings[0]
+
+    def checked_data(self) -> Data:
+        """The bytes for PDFium, which reads a misplaced object as null and says nothing."""
+        if not self._is_checked:
+            self._is_checked = True
+            if self._diagnostics.table_failed or not self._has_sound_table(self.qpdf, self._data):
+                self._mend_late()
+        return self._data
+
+    def damaged(self) -> Error:
+        cause = "The PDF is damaged"
+        if damage.is_cut_short(self._input.data):
+            cause = "The PDF is cut short, as by a download that stopped"
+        if self._repair:
+            return DamagedError(f"{cause}, and repair cannot recover it. Get a new copy of it.")
+        return DamagedError(f"{cause}. {self._diagnostics.advice}")
+
+    def close(self) -> None:
+        self.qpdf.close()
+
+    def _open(self) -> None:
+        qpdf = self._as_it_stands()
+        if qpdf is None:
+            if not self._repair:
+                raise Unrecoverable
+            qpdf = self._repaired()
+        self.qpdf = qpdf
+        self._diagnostics.follow(qpdf)
+
+    def _as_it_stands(self) -> pikepdf.Pdf | None:
+        data = self._input.data
+        if damage.is_cut_short(data) or damage.skips_a_revision(data):
+            return None
+        try:
+            # qpdf's recovery is wanted for the lengths of streams, but would read a damaged file to its end.
+            if self._repair and len(data) > self._limits.input_bytes_per_document:
+                self._unlock(data, recover=False).close()
+            qpdf = self._unlock(data, recover=self._repair)
+        except (*QPDF_ERRORS, ValueError):
+            return None
+        if not self._diagnostics.has_rebuilt(qpdf) and self._passes_first_check(qpdf):
+            return qpdf
+        qpdf.close()
+        return None
+
+    def _passes_first_check(self, qpdf: pikepdf.Pdf) -> bool:
+        """qpdf reads through a mapping, which cannot count. What it read to open is the table's entries."""
+        size, quota = integer(qpdf.trailer, "/Size") or 0, Quota(self._limits, "input_bytes_per_operation")
+        if size * _BYTES_PER_TABLE_ENTRY > quota.limit:
+            quota.check(len(qpdf.get_xref_table()) * _BYTES_PER_TABLE_ENTRY)
+        self._is_checked = self._repair and size <= _ENTRIES_CHECKED_AT_ONCE
+        return not self._is_checked or self._has_sound_table(qpdf, self._input.data)
+
+    def _has_sound_table(self, qpdf: pikepdf.Pdf, data: Data) -> bool:
+        return damage.has_sound_table(qpdf, data, self._limits.input_bytes_per_operation)
+
+    def _repaired(self) -> pikepdf.Pdf:
+        Quota(self._limits, "input_bytes_per_document").check(len(self._input.data))
+        self._is_checked = True
+        data, is_lossy = self._with_own_table() or rebuild(self._input.data, self._unlock)
+        qpdf = self._unlock(data)
+        if self._diagnostics.has_rebuilt(qpdf):
+            qpdf.close()
+            raise Unrecoverable
+        self._data = data
+        self._diagnostics.note_repair()
+        if is_lossy:
+            self._diagnostics.note_loss()
+        return qpdf
+
+    def _with_own_table(self) -> tuple[bytes, bool] | None:
+        """The file's own table is the better one, since it knows which objects were deleted."""
+        if damage.skips_a_revision(self._input.data):
+            return None
+        for data in with_own_table(self._input.data):
+            with suppress(*QPDF_ERRORS, ValueError), self._unlock(data, recover=False) as qpdf:
+                if damage.has_sound_table(qpdf, data, len(data)):
+                    return data, False
+        return None
+
+    def _mend_late(self) -> None:
+        """qpdf mends its own table when it meets a misplaced object, but not one that the table omits."""
+        if self._repair and not self._diagnostics.met_unplaced_object:
+            with suppress(*QPDF_ERRORS, ValueError, Unrecoverable), self._repaired() as mended:
+                if mended.get_xref_table().keys() <= self.qpdf.get_xref_table().keys() | _own_entry(mended):
+                    return
+        self._diagnostics.note_loss()
+
+    def _unlock(self, data: Data, recover: bool = True) -> pikepdf.Pdf:
+        for spelling in self._spellings:
+            with suppress(pikepdf.PasswordError):
+                qpdf = self._parse(data, spelling, recover)
+                if _is_unlocked(qpdf, spelling):
+                    self._spellings = [spelling]
+                    return qpdf
+                qpdf.close()
+        if self._has_password:
+            raise WrongPasswordError("The password does not open this PDF. Check it and try again.")
+        raise PasswordRequiredError("The PDF is encrypted. Give its password.")
+
+    def _parse(self, data: Data, password: bytes, recover: bool) -> pikepdf.Pdf:
+        try:
+            if isinstance(data, bytes):
+                return _open_with_qpdf(io.BytesIO(data), pikepdf.AccessMode.stream, password, recover)
+            with open(self._input.descriptor, "rb", buffering=0, closefd=False) as handle:
+                return _open_with_qpdf(handle, pikepdf.AccessMode.mmap_only, password, recover)
+        except pikepdf.PdfError as error:
+            if _UNKNOWN_ENCRYPTION.search(str(error)):
+                raise locked_without_password() from None
+            raise
+
+
+def _own_entry(rebuilt: pikepdf.Pdf) -> set[tuple[int, int]]:
+    return {((integer(rebuilt.trailer, "/Size") or 0) - 1, 0)}
+
+
+def _open_with_qpdf(
+    file: io.BytesIO | io.FileIO, access: pikepdf.AccessMode, password: bytes, recover: bool
+) -> pikepdf.Pdf:
+    # To inherit attributes, qpdf would walk and repair the page tree, which renumbers pages.
+    return pikepdf.open(
+        file, password=password, attempt_recovery=recover, inherit_page_attributes=False, access_mode=access
+    )
+
+
+def _is_unlocked(qpdf: pikepdf.Pdf, password: bytes) -> bool:
+    """An empty owner password means that there is none. qpdf lets it in, but no viewer does."""
+    if not qpdf.is_encrypted:
+        return True
+    methods = qpdf.encryption.stream_method, qpdf.encryption.string_method
+    if any(method.name == "unknown" for method in methods):
+        raise locked_without_password()
+    return bool(password) or qpdf.user_password_matched
