@@ -33,6 +33,7 @@ def test_an_item_starts_with_its_number_or_a_bullet(read):
         (level(0, "第%1条", "chineseCounting", start=101), ("item", "第一百零一条 潮")),
         (level(0, "（%1）", "decimalFullWidth", props=values(suff="nothing")), ("item", "（１）潮")),
         (level(0, "%1.", props=values(suff="space")), ("item", "1. 潮")),
+        (level(0, "\u200f%1."), ("item", "1. 潮")),
         (level(0, "Note:", "none"), ("item", "Note: 潮")),
         (level(0, "%1.", "unheardOf"), ("item", "潮")),
         (level(0, "%1", "none"), ("paragraph", "潮")),

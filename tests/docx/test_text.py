@@ -67,7 +67,12 @@ SHOWN = {
         ["a", *(r(w("sym", char=code)) for code in ("D800", "110000", "0", "x", None))],
         "a",
     ),
-    "hyphens": ([r("a", w("noBreakHyphen"), "b", w("softHyphen"), "c")], "a\u2011bc"),
+    "hyphens": ([r("a", w("noBreakHyphen"), "b", w("softHyphen"), "c")], "a-bc"),
+    "typed soft hyphen": (["har\xadbour"], "harbour"),
+    "controls and invisible marks": (["\ufeffti\x7f\x9b\u200bde\u200f"], "tide"),
+    "joiners that spell a word": (["می\u200cرود"], "می\u200cرود"),
+    "accent in a run of its own": (["Cafe", "\u0301"], "Café"),
+    "radicals and ligatures": (["\u2f49と\u2ed1 \ufb01ord"], "月と長 fiord"),
     "breaks": ([r(w("br", type="page"), "a", w("br"), "b", w("cr"), "c")], "a b c"),
     "references and comments": ([r("<w:t>a&amp;<!-- b --><?c d?>&#x65;</w:t>")], "a&e"),
     "markup in CDATA": ([r('<w:t><![CDATA[<w:sz w:val="1"/>]]></w:t>')], '<w:sz w:val="1"/>'),
@@ -98,7 +103,7 @@ def test_a_check_box_shows_its_state_in_text_and_is_no_part_of_a_title(read):
 
 
 def test_a_blank_heading_is_left_out(read):
-    blanks = h(1), h(1, " \u3000"), h(1, r(w("br"))), h(1, r("a", props=HIDDEN)), h(1, w("del", r("a")))
+    blanks = h(1), h(1, " \u3000\u200b"), h(1, r(w("br"))), h(1, r("a", props=HIDDEN)), h(1, w("del", r("a")))
     assert read.texts(docx(h(1, "A"), "one", *blanks, "two")) == [("A", "one\ntwo")]
 
 

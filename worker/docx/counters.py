@@ -3,6 +3,7 @@
 import re
 
 from ...protocol.text import collapse
+from ..characters import clean
 from .blocks import Paragraph
 from .markup import integer, is_on
 from .numbering import List, Numbering
@@ -44,7 +45,7 @@ class Counters:
             if shown is None:
                 return None
             number += shown
-        return (collapse(number) or None) if len(number) <= _LONGEST_NUMBER else None
+        return (collapse(clean(number)) or None) if len(number) <= _LONGEST_NUMBER else None
 
     def label(self, paragraph: Paragraph) -> str | None:
         """What the text of that paragraph starts with: empty if that is not known, and None for no item."""

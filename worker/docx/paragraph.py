@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
+from ..characters import clean
 from .blocks import Block, NoteKey, Paragraph, Passed
 from .fields import Fields
 from .markup import Element, attribute, integer
@@ -15,7 +16,7 @@ from .walk import Alternatives, Characters, Landmarks, Scope, Through
 NOT_SHOWN = frozenset({"del", "moveFrom", "rt", "sdtPr", "sdtEndPr", "rPr", "tcPr", "sectPr"})
 EMBEDDED_FILES = frozenset({"altChunk", "subDoc"})
 _NOTE_KINDS = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _BLOCKS = frozenset({"txbxContent", "p", "tbl"})
 _TEXT = frozenset({"t", "sym", "symEx", *_CHARACTERS, *_NOTE_KINDS})
 _LAST_EDIT_BOOKMARK = "_GoBack"
@@ -78,7 +79,7 @@ class ParagraphScope(Scope):
         self.pieces, self.notes, self.text_boxes = before.pieces, before.notes, before.text_boxes
 
     def as_blocks(self) -> list[Block]:
-        text = "".join(self.pieces)
+        text = clean("".join(self.pieces))
         if not text and is_removed(self.values):
             return [Passed(1), *self.notes, *self.text_boxes]
         values, bookmarks = self.style.values | self.values, self._bookmarks + self._bookmarks_before
