@@ -1,5 +1,6 @@
 """From the characters that a file holds to those that people type into a search box."""
 
+import re
 import unicodedata
 
 UNKNOWN = "\ufffd"
@@ -19,6 +20,9 @@ _VERTICAL_FORMS = (range(0xFE10, 0xFE1A), range(0xFE30, 0xFE49))
 _INVISIBLE = (0x200B, 0x200E, 0x200F, 0x061C, *range(0x202A, 0x202F), 0x2060, *range(0x2066, 0x206A), 0xFEFF)
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0))
 _TO_FULL_WIDTH = 0xFEE0
+# NFC sorts a run of accents in quadratic time, so it gets short stretches.
+# A stretch goes on to the end of its last word, and takes the accents after that.
+_STRETCH = re.compile(r".{1,512}\S{0,64}\W{0,32}", re.DOTALL)
 
 
 def _upright(code: int) -> str:
@@ -50,4 +54,7 @@ def respell(text: str) -> str:
 
 def compose(text: str) -> str:
     """The second half: soft hyphens go, and accents join their letters."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.replace(SOFT_HYPHEN, ""))
+    if text.isascii():
+        return text
+    stretches = _STRETCH.findall(text.replace(SOFT_HYPHEN, ""))
+    return "".join([unicodedata.normalize("NFC", stretch) for stretch in stretches])

@@ -102,6 +102,16 @@ def test_a_check_box_shows_its_state_in_text_and_is_no_part_of_a_title(read):
     assert read.texts(docx(h(1, boxes[1], "Urgent"), p(*boxes))) == [("Urgent", "☐☒☒☐")]
 
 
+@pytest.mark.parametrize(("written", "shown"), [("か\u3099", "が"), ("e\u0301 \u1112\u1161\u11ab", "é 한")])
+def test_accents_are_composed_all_through_a_long_paragraph(read, written, shown):
+    assert read.texts(docx("a" + written * 5000)) == [(None, "a" + shown * 5000)]
+
+
+def test_a_million_accents_on_one_letter_do_not_stall_the_worker(read):
+    [(_, text)] = read.texts(docx("q" + "\u0301\u0323" * 500_000))
+    assert len(text) == 1_000_001
+
+
 def test_a_blank_heading_is_left_out(read):
     blanks = h(1), h(1, " \u3000\u200b"), h(1, r(w("br"))), h(1, r("a", props=HIDDEN)), h(1, w("del", r("a")))
     assert read.texts(docx(h(1, "A"), "one", *blanks, "two")) == [("A", "one\ntwo")]
