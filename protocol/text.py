@@ -8,10 +8,11 @@ UNSPACED = (
     "[\u2e80-\u2fff\u3001-\u312f\u3190-\u31ff\u3220-\u325f\u3280-\u9fff"
     "\uf900-\ufaff\ufe10-\ufe1f\ufe30-\ufe4f\uff01-\uff9f\U00020000-\U0003ffff]"
 )
+_UNSPACED = re.compile(UNSPACED)
 
 
 def is_unspaced(character: str) -> bool:
-    return character >= "\u2e80" and re.match(UNSPACED, character) is not None
+    return character >= "\u2e80" and _UNSPACED.match(character) is not None
 
 
 def collapse(text: str) -> str:

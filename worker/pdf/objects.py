@@ -1,6 +1,7 @@
 """Reading qpdf's objects, any of which may have the wrong type."""
 
 import codecs
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +14,8 @@ Key = tuple[Ref, int]
 
 _LARGEST_NUMBER = 3.4e38
 _FORM = Name.Form
+# A language and a country, of two bytes each, between two U+001B.
+_LANGUAGE_ESCAPE = re.compile("\x1b[^\x1b]{1,4}\x1b")
 
 
 def ref_of(obj: Object) -> Ref:
@@ -66,4 +69,4 @@ def decode_text(raw: bytes) -> str:
         decoded = raw.decode("utf-8-sig", "replace")
     else:
         decoded = str(String(raw))
-    return "".join(decoded.split("\x1b")[::2]).replace("\0", "")
+    return _LANGUAGE_ESCAPE.sub("", decoded).replace("\0", "")

@@ -19,8 +19,10 @@ from .limitation import Limitation
 Handle = int
 
 TEXT_OBJECT: int = raw.FPDF_PAGEOBJ_TEXT
+PATH_OBJECT: int = raw.FPDF_PAGEOBJ_PATH
 FORM_OBJECT: int = raw.FPDF_PAGEOBJ_FORM
 FILLED_TEXT: int = raw.FPDF_TEXTRENDERMODE_FILL
+INVISIBLE_TEXT: int = raw.FPDF_TEXTRENDERMODE_INVISIBLE
 STROKED_TEXT: int = raw.FPDF_TEXTRENDERMODE_STROKE
 RGB_FORMAT: int = raw.FPDFBitmap_BGR
 RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
@@ -62,9 +64,10 @@ object_matrix = _bind("FPDFPageObj_GetMatrix", c_int, _P, _P)
 set_object_matrix = _bind("FPDFPageObj_SetMatrix", c_int, _P, _P)
 _object_bounds = _bind("FPDFPageObj_GetBounds", c_int, _P, _P, _P, _P, _P)
 set_object_active = _bind("FPDFPageObj_SetIsActive", c_int, _P, c_int)
+count_segments = _bind("FPDFPath_CountSegments", c_int, _P)
 text_size = _bind("FPDFTextObj_GetFontSize", c_int, _P, _P)
-text_font = _bind("FPDFTextObj_GetFont", _P, _P)
-font_name = _bind("FPDFFont_GetBaseFontName", ctypes.c_size_t, _P, _P, ctypes.c_size_t)
+_text_font = _bind("FPDFTextObj_GetFont", _P, _P)
+_font_data = _bind("FPDFFont_GetFontData", c_int, _P, _P, ctypes.c_size_t, _P)
 _set_stroke_width = _bind("FPDFPageObj_SetStrokeWidth", c_int, _P, c_float)
 text_mode = _bind("FPDFTextObj_GetTextRenderMode", c_int, _P)
 _set_text_mode = _bind("FPDFTextObj_SetTextRenderMode", c_int, _P, c_int)
@@ -85,11 +88,13 @@ string_index = _bind("FPDFText_GetTextIndexFromCharIndex", c_int, _P, c_int)
 character_code = _bind_unchecked("FPDFText_GetUnicode", c_uint)
 character_object = _bind_unchecked("FPDFText_GetTextObject", _P)
 character_unmapped = _bind_unchecked("FPDFText_HasUnicodeMapError", c_int)
-character_generated = _bind("FPDFText_IsGenerated", c_int, _P, c_int)
+character_is_wrap_hyphen = _bind("FPDFText_IsHyphen", c_int, _P, c_int)
 character_box = _bind("FPDFText_GetCharBox", c_int, _P, c_int, _P, _P, _P, _P)
 character_cell = _bind("FPDFText_GetLooseCharBox", c_int, _P, c_int, _P)
 character_origin = _bind("FPDFText_GetCharOrigin", c_int, _P, c_int, _P, _P)
 character_matrix = _bind("FPDFText_GetMatrix", c_int, _P, c_int, _P)
+count_object_boxes = _bind("FPDFText_CountRects", c_int, _P, c_int, c_int)
+object_box = _bind("FPDFText_GetRect", c_int, _P, c_int, _P, _P, _P, _P)
 character_size = _bind("FPDFText_GetFontSize", c_double, _P, c_int)
 
 create_bitmap = _bind("FPDFBitmap_CreateEx", _P, c_int, c_int, c_int, _P, c_int)
@@ -124,6 +129,13 @@ def bounds(objects: Collection[Handle]) -> "array[float]":
     sides, *addresses = rect_array("f", len(objects))
     deque(map(_object_bounds, objects, *addresses), maxlen=0)
     return sides
+
+
+def has_type_3_font(text: Handle) -> bool:
+    """Any other font has a font program, its own or one that stands in for it."""
+    size = ctypes.c_size_t()
+    _font_data(_text_font(text), None, 0, ctypes.byref(size))
+    return not size.value
 
 
 def restyle(text: Handle, mode: int) -> None:

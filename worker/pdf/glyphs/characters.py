@@ -2,9 +2,11 @@
 
 import ctypes
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from itertools import compress, repeat
-from math import hypot
+from math import ceil, hypot
 from typing import Self
 
 from ....protocol.limits import PdfLimits
@@ -15,111 +17,143 @@ from ..pdfium import Handle
 
 # What PDFium leaves in place of a hyphen that ends a line. It puts no line break after it.
 WRAP_HYPHEN = "\x02"
-UNKNOWN = "\ufffd"
-# In place of a character that is taken out. It counts as white space until the text is made readable.
+# In place of a character that is taken out. It counts as white space until control characters go.
 NOTHING = "\x1f"
+# PDF's numbers end far below this, so a box that passes it comes from a senseless matrix.
+FAR = 1e30
 
-# As a share of the font's size. A superscript is raised by less.
-_LINE_SHIFT = 0.7
+# Where PDFium writes its answers, and their addresses.
+_floats, _doubles = (ctypes.c_float * 6)(), (ctypes.c_double * 2)()
+_FLOATS, _X = ctypes.addressof(_floats), ctypes.addressof(_doubles)
+_Y = _X + ctypes.sizeof(ctypes.c_double)
 
 
 class Characters:
-    def __init__(self, page: pdfium.Page, limits: PdfLimits) -> None:
-        self._handle = ctypes.c_void_p(pdfium.load_text(page.handle))
+    def __init__(self, page: pdfium.Page, limits: PdfLimits, quarter_turns: int) -> None:
+        """The page is read as if it were turned clockwise so many times."""
+        with _viewed(page.handle, quarter_turns):
+            self._handle: Handle = pdfium.load_text(page.handle)
         if not self._handle:
             raise pdfium.unreadable()
-        self._count: int = pdfium.count_characters(self._handle)
+        self._pointer = ctypes.c_void_p(self._handle)
+        self.count: int = pdfium.count_characters(self._handle)
+        self.object = partial(pdfium.character_object, self._pointer)
+        """A character's text object. None for the spaces and breaks that PDFium puts between objects."""
         quota = Quota(limits, "characters_per_page")
-        if self._count > quota.limit:
-            self.__exit__()
+        if self.count > quota.limit:
+            self.close()
             raise quota.passed()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         pdfium.close_text(self._handle)
 
     def text(self) -> str:
         """One code point for each index."""
-        return self._page_string() or self._one_by_one()
+        return self._page_string() or "".join(map(self._character, range(self.count)))
 
     def _page_string(self) -> str | None:
         """None where PDFium's string drifts from the indexes, after a character that it drops or splits."""
-        if pdfium.string_index(self._handle, self._count - 1) != self._count - 1:
+        if pdfium.string_index(self._handle, self.count - 1) != self.count - 1:
             return None
-        units, address = pdfium.buffer(4 * (self._count + 1))
-        length = pdfium.page_string(self._handle, 0, self._count, address) - 1
-        text = units.tobytes()[: 2 * length].decode("utf-16-le", "surrogatepass")
-        return text if length == len(text) == self._count and "\ufffe" not in text else None
+        units, address = pdfium.buffer(4 * (self.count + 1))
+        length = pdfium.page_string(self._handle, 0, self.count, address) - 1
+        text = units[: 2 * length].tobytes().decode("utf-16-le", "surrogatepass")
+        if not length == len(text) == self.count:
+            return None
+        # The string has U+FFFE both for a hyphen at a wrap and for a glyph with no character.
+        at = -1
+        parts: list[str] = []
+        for part in text.split("\ufffe"):
+            parts += (self._character(at), part) if at >= 0 else (part,)
+            at += len(part) + 1
+        return "".join(parts)
 
-    def _one_by_one(self) -> str:
-        codes = list(map(pdfium.character_code, repeat(self._handle), range(self._count)))
-        if max(codes, default=0) > sys.maxunicode:
-            codes = [code if code <= sys.maxunicode else 0 for code in codes]
-        return "".join(map(chr, codes))
+    def _character(self, index: int) -> str:
+        code = pdfium.character_code(self._pointer, index)
+        if code == ord(WRAP_HYPHEN) and not pdfium.character_is_wrap_hyphen(self._handle, index):
+            return "\x03"
+        return chr(code) if 0 < code <= sys.maxunicode else "\ufffe"
 
-    def objects(self) -> list[Handle | None]:
-        """Each character's text object. None for the spaces and breaks that PDFium puts between objects."""
-        return list(map(pdfium.character_object, repeat(self._handle), range(self._count)))
-
-    def unmapped(self) -> Iterator[int]:
-        """The glyphs that have no Unicode."""
-        indexes = range(self._count)
-        return compress(indexes, map(pdfium.character_unmapped, repeat(self._handle), indexes))
+    def unmapped(self, indexes: Sequence[int]) -> Iterator[int]:
+        """Those of the glyphs that have no Unicode."""
+        return compress(indexes, map(pdfium.character_unmapped, repeat(self._pointer), indexes))
 
     def is_generated(self, index: int) -> bool:
-        return bool(pdfium.character_generated(self._handle, index))
+        """PDFium forgets that it made up a space in right-to-left text, but gives it no size."""
+        left, bottom, right, top = self.cell(index)
+        return left == right and bottom == top
 
-    def boxes(self, indexes: Sequence[int]) -> list[float]:
-        """Left, bottom, right and top of each tight box, one after the other."""
+    def origin(self, index: int) -> complex:
+        pdfium.character_origin(self._handle, index, _X, _Y)
+        return complex(_doubles[0], _doubles[1])
+
+    def cell(self, index: int) -> Rect:
+        """As wide as the glyph's advance, and as high as its font."""
+        pdfium.character_cell(self._handle, index, _FLOATS)
+        left, top, right, bottom = _floats[:4]
+        return left, bottom, right, top
+
+    def font(self, index: int) -> tuple[complex, float]:
+        """The way in which a glyph's baseline runs, as a vector of any length, and its font's size."""
+        pdfium.character_matrix(self._handle, index, _FLOATS)
+        a, b, c, d = _floats[:4]
+        size: float = pdfium.character_size(self._handle, index)
+        return complex(a, b) * size, abs(size) * hypot(c, d)
+
+    def boxes(self, indexes: Sequence[int]) -> list[Rect]:
+        """The tight boxes."""
         sides, left, bottom, right, top = pdfium.rect_array("d", len(indexes))
-        if not all(map(pdfium.character_box, repeat(self._handle.value), indexes, left, right, bottom, top)):
+        if not all(map(pdfium.character_box, repeat(self._handle), indexes, left, right, bottom, top)):
             raise pdfium.unreadable()
-        return sides.tolist()
+        return _rects(sides)
 
-    def rect(self, indexes: Sequence[int]) -> Rect | None:
-        """The union of the tight boxes, if PDF's numbers can express it."""
-        sides = self.boxes(indexes)
-        if not sides or not abs(sum(sides)) < 1e30:
-            return None
-        return min(sides[0::4]), min(sides[1::4]), max(sides[2::4]), max(sides[3::4])
+    def count_objects(self, span: range) -> int:
+        """How many text objects follow each other in these characters."""
+        return int(pdfium.count_object_boxes(self._handle, span.start, len(span)))
 
-    def changes_line(self, earlier: int, later: int) -> bool:
-        """Whether the later glyph is off the baseline of the earlier one, in whichever way that runs."""
-        a, b, *_ = pdfium.floats(pdfium.character_matrix, 6, self._handle, earlier)
-        (x0, y0), (x1, y1) = self._origin(earlier), self._origin(later)
-        return abs((y1 - y0) * a - (x1 - x0) * b) > _LINE_SHIFT * self._size(earlier, later) * hypot(a, b)
-
-    def gap(self, earlier: int, later: int) -> float:
-        """The room between two glyphs' cells, as a share of the font's size."""
-        left, top, right, bottom = pdfium.floats(pdfium.character_cell, 4, self._handle, earlier)
-        other = pdfium.floats(pdfium.character_cell, 4, self._handle, later)
-        room = max(other[0] - right, left - other[2], other[3] - top, bottom - other[1])
-        return room / (self._size(earlier, later) or 1)
-
-    def _size(self, earlier: int, later: int) -> float:
-        _, _, c, d, _, _ = pdfium.floats(pdfium.character_matrix, 6, self._handle, earlier)
-        nominal: float = abs(pdfium.character_size(self._handle, earlier)) * hypot(c, d)
-        return max(nominal, self._extent(earlier, later))
-
-    def _origin(self, index: int) -> tuple[float, float]:
-        x, y = ctypes.c_double(), ctypes.c_double()
-        pdfium.character_origin(self._handle, index, ctypes.byref(x), ctypes.byref(y))
-        return x.value, y.value
-
-    def _extent(self, *indexes: int) -> float:
-        """A Type 3 font can have any nominal size, so the glyphs' own size is the floor."""
-        sides = self.boxes(indexes)
-        return max(
-            min(sides[at + 2] - sides[at], sides[at + 3] - sides[at + 1]) for at in range(0, len(sides), 4)
-        )
+    def object_boxes(self, span: range) -> list[Rect]:
+        count = self.count_objects(span)
+        sides, left, bottom, right, top = pdfium.rect_array("d", count)
+        all(map(pdfium.object_box, repeat(self._handle), range(count), left, top, right, bottom))
+        return _rects(sides)
 
 
-def readable(text: str) -> str:
-    """PDFium's characters as proper text: halves of surrogate pairs joined, and its own signs replaced."""
-    if not text.isascii():
-        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    return (
-        text.replace(WRAP_HYPHEN, "-").replace(NOTHING, "").replace("\0", UNKNOWN).replace("\ufffe", UNKNOWN)
-    )
+def quarter_turns(direction: complex) -> int:
+    """How far to turn a page clockwise so that text in this direction reads from left to right."""
+    across, up = direction.real, direction.imag
+    return (1 if up > 0 else 3) if abs(up) > abs(across) else (2 if across < 0 else 0)
+
+
+def _rects(sides: Iterable[float]) -> list[Rect]:
+    side = iter(sides)
+    return list(zip(side, side, side, side, strict=True))
+
+
+@contextmanager
+def _viewed(page: Handle, turns: int) -> Iterator[None]:
+    """PDFium sorts each line from left to right as displayed, so the page is turned to the text.
+
+    It guesses from how a page is filled whether lines run across or down. For a tiny page it says across.
+    """
+    left, top, right, bottom = pdfium.floats(pdfium.page_box, 4, page)
+    own = pdfium.page_rotation(page), (left, bottom, right, top)
+    wanted = turns, (ceil(left), ceil(bottom), ceil(left) + 1, ceil(bottom) + 1)
+    if wanted == own:  # as most excerpts are
+        yield
+        return
+    _set_view(page, *wanted)
+    try:
+        yield
+    finally:
+        _set_view(page, *own)
+
+
+def _set_view(page: Handle, turns: int, box: Rect) -> None:
+    pdfium.set_page_rotation(page, turns)
+    pdfium.set_crop_box(page, *box)

@@ -1,15 +1,16 @@
 """PDFium's objects on one page, each labelled with the marked content that it belongs to."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 
 from ....protocol.codes import Reason
 from ....protocol.limits import PdfLimits
+from ....protocol.values import Rect
 from .. import pdfium
 from ..content.scanner import Drawn
 from ..content.survey import Survey
 from ..limitation import Quota
-from ..objects import Key, Ref
+from ..objects import Ref
 from ..pdfium import Handle
 from .characters import Characters
 from .marks import Label, Marks
@@ -22,8 +23,10 @@ class Drawing:
         self._marks = Marks(page)
         self.texts: dict[Handle, Label] = {}
         """In the order of painting."""
-        self.pictured: set[Key] = set()
-        """The marked content that draws something other than text."""
+        self.pictures: dict[Handle, Label] = {}
+        """Images, paths and shadings."""
+        self.invisible: set[Handle] = set()
+        """Text that has been given another style, but is in truth not painted."""
         self.inkless: set[Handle] = set()
         self._survey = survey
         self._limits = limits
@@ -50,11 +53,21 @@ class Drawing:
             return "form_drawn_twice"
         return None if owner in self._paired else "form_ambiguous"
 
-    def keep_only(self, keys: Set[Key]) -> None:
-        self.texts = {obj: label for obj, label in self.texts.items() if not keys.isdisjoint(label.keys)}
-        for obj, form in self._parents.items():
-            if obj not in self.texts and obj not in self._forms:
-                self.page.remove(obj, form)
+    @property
+    def has_actual_text(self) -> bool:
+        return self._marks.has_actual_text
+
+    def keep_texts(self, wanted: Callable[[Label], bool]) -> None:
+        """Take all other text off the page."""
+        for obj in [obj for obj, label in self.texts.items() if not wanted(label)]:
+            del self.texts[obj]
+            self.page.remove(obj, self._parents[obj])
+
+    def note_invisible_text(self) -> None:
+        modes = map(pdfium.text_mode, self.texts)
+        self.invisible = {
+            obj for obj, mode in zip(self.texts, modes, strict=True) if mode == pdfium.INVISIBLE_TEXT
+        }
 
     def reveal_spaces(self) -> None:
         """PDFium drops a text object that has no width, as a lone space has, and then guesses at spaces.
@@ -70,12 +83,21 @@ class Drawing:
         for obj in self.inkless:
             pdfium.restyle(obj, pdfium.STROKED_TEXT)
 
-    def characters(self) -> Characters:
+    def characters(self, quarter_turns: int = 0) -> Characters:
         self._marks.hide_actual_text()
         try:
-            return Characters(self.page, self._limits)
+            return Characters(self.page, self._limits, quarter_turns)
         finally:
             self._marks.restore_actual_text()
+
+    def painted(self) -> Iterable[Handle]:
+        """Every object, in the order of painting within its page or Form."""
+        return self._parents.keys()
+
+    def bounds(self, objects: Iterable[Handle]) -> Rect:
+        """PDFium measures an object in a Form in the Form's own space, so the whole Form stands for it."""
+        sides = pdfium.bounds([[*self.with_forms_around(obj)][-1] for obj in objects])
+        return min(sides[0::4]), min(sides[1::4]), max(sides[2::4]), max(sides[3::4])
 
     def with_forms_around(self, obj: Handle | None) -> Iterator[Handle]:
         while obj:
@@ -90,7 +112,7 @@ class Drawing:
         kinds = list(map(pdfium.object_type, objects))
         forms = [obj for obj, kind in zip(objects, kinds, strict=True) if kind == pdfium.FORM_OBJECT]
         pairs = pair(forms, drawn.forms) if forms and drawn and self._pairs_forms else {}
-        labels = self._labels(objects, drawn.ref if drawn else None, outer)
+        labels = map(self._marks.labeller(drawn.ref if drawn else None, outer), objects)
         for obj, kind, label in zip(objects, kinds, labels, strict=True):
             if kind == pdfium.TEXT_OBJECT:
                 self.texts[obj] = label
@@ -99,19 +121,7 @@ class Drawing:
                 self._forms.add(obj)
                 self._read(obj, children(obj), self._first_drawing(pairs.get(obj)), label, depth + 1)
             else:
-                self.pictured |= label.keys
-
-    def _labels(self, objects: list[Handle], owner: Ref | None, outer: Label) -> Iterator[Label]:
-        # Objects in one marked sequence share their innermost mark, so each sequence is read once.
-        known: dict[Handle, Label] = {}
-        for obj, depth in zip(objects, map(pdfium.count_marks, objects), strict=True):
-            if depth <= 0:
-                yield outer
-                continue
-            innermost = pdfium.object_mark(obj, depth - 1)
-            if innermost not in known:
-                known[innermost] = self._marks.label(obj, owner, outer)
-            yield known[innermost]
+                self.pictures[obj] = label
 
     def _first_drawing(self, drawn: Drawn | None) -> Drawn | None:
         """A Form that is drawn again gives its text once."""

@@ -1,12 +1,13 @@
 """The marked content around one of PDFium's objects."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from .. import pdfium
 from ..objects import Key, Ref, decode_text
 from ..pdfium import Handle
+from ..text.marked import StandIn
 
 _ARTIFACT = "Artifact\0".encode("utf-16-le")
 
@@ -14,13 +15,6 @@ _ARTIFACT = "Artifact\0".encode("utf-16-le")
 _integer, _length = ctypes.c_int(), ctypes.c_ulong()
 _INTEGER, _LENGTH = ctypes.addressof(_integer), ctypes.addressof(_length)
 _name, _NAME = pdfium.buffer(len(_ARTIFACT))
-
-
-class StandIn(NamedTuple):
-    """`ActualText`: it is read once, in place of all the glyphs that it covers."""
-
-    source: Handle | Ref
-    text: str
 
 
 class Label(NamedTuple):
@@ -31,6 +25,9 @@ class Label(NamedTuple):
     artifact: bool = False
 
 
+UNMARKED = Label()
+
+
 class Marks:
     """The marks of one page."""
 
@@ -38,7 +35,7 @@ class Marks:
         self._page = page
         self._actual_texts: dict[Handle, tuple[Handle, bytes]] = {}
 
-    def label(self, obj: Handle, owner: Ref | None, outer: Label) -> Label:
+    def _label(self, obj: Handle, owner: Ref | None, outer: Label) -> Label:
         """`outer` is the label of the Form that holds the object. An MCID counts only with an owner."""
         keys, stand_in, artifact = outer
         for mark in _marks(obj):
@@ -49,6 +46,25 @@ class Marks:
                 stand_in = stand_in or StandIn(mark, decode_text(written))
             artifact = artifact or _is_artifact(mark)
         return Label(keys, stand_in, artifact)
+
+    def labeller(self, owner: Ref | None, outer: Label = UNMARKED) -> Callable[[Handle], Label]:
+        """For the objects of one page or Form. Those in one marked sequence share their innermost mark."""
+        known: dict[Handle, Label] = {}
+
+        def label_of(obj: Handle) -> Label:
+            depth = pdfium.count_marks(obj)
+            if depth <= 0:
+                return outer
+            innermost = pdfium.object_mark(obj, depth - 1)
+            if innermost not in known:
+                known[innermost] = self._label(obj, owner, outer)
+            return known[innermost]
+
+        return label_of
+
+    @property
+    def has_actual_text(self) -> bool:
+        return bool(self._actual_texts)
 
     def hide_actual_text(self) -> None:
         """PDFium would put it in by itself, but with the boxes of other glyphs, and only in some fonts."""

@@ -1,68 +1,225 @@
 """Corrections to PDFium's characters. Each keeps one code point for each index."""
 
 import re
-from collections.abc import Set
-from functools import cache
-from itertools import groupby
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from itertools import groupby, pairwise
 
-from ....protocol.text import UNSPACED
+from ....protocol.text import UNSPACED, is_unspaced
+from ....protocol.values import Rect
+from ...characters import UNKNOWN, respell
 from .. import pdfium
 from ..pdfium import Handle
-from .characters import NOTHING, UNKNOWN, Characters
+from ..text.letters import is_hangul
+from ..text.line import GAP_BESIDE_CJK, is_space, project
+from .accents import find_accents
+from .characters import NOTHING, WRAP_HYPHEN, Characters
+from .marks import Label
 
-# Typesetters put a quarter of an em between CJK and Latin, and stretch CJK lines. Neither is a space.
-CJK_WORD_GAP = 0.4
+# One of PDFium's lines.
+LINE = re.compile(f"[^\r\n{WRAP_HYPHEN}]+{WRAP_HYPHEN}?|{WRAP_HYPHEN}")
+_UNUSUAL = re.compile("[^ -~\r\n]")
+_SPACE_BESIDE_CJK = re.compile(f" (?:(?<={UNSPACED} )|(?={UNSPACED}))")
+_SPACE_BESIDE_HANGUL = re.compile(" (?:(?<=[\uac00-\ud7a3] )|(?=[\uac00-\ud7a3]))")
+# Some fonts give their one hyphen glyph all the characters that share it.
+_MANIFOLD_HYPHEN = re.compile("-\xad\u2010?")
 
-_LAM, _ALEFS, _ALLAH = "\u0644", "\u0622\u0623\u0625\u0627", "\u0644\u0644\u0647"
-
-
-@cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Wide character classes are slow to compile, and most documents never need these."""
-    space_beside_cjk = re.compile(f" (?:(?<={UNSPACED} )(?=\\S)|(?<=\\S )(?={UNSPACED}))")
-    return space_beside_cjk, re.compile("[\u0590-\u08ff]{2,}")
-
-
-def spell(
-    characters: Characters, objects: list[Handle | None], unmapped: Set[int], inkless: Set[Handle]
-) -> str:
-    text = characters.text()
-    corrections = {at: _unmapped(text[at], objects[at], inkless) for at in unmapped}
-    if not text.isascii() and max(text) >= "\u0590":
-        space_beside_cjk, right_to_left = _patterns()
-        for space in space_beside_cjk.finditer(text):
-            if characters.is_generated(space.start()):
-                corrections[space.start()] = _cjk_gap(characters, space.start())
-        for word in right_to_left.finditer(text):
-            corrections |= _turn_ligatures(characters, text, range(*word.span()))
-    return "".join(map(corrections.get, range(len(text)), text)) if corrections else text
+# As shares of the font's size.
+_WIDEST_LETTER_SPACING = 2.5
+_NO_GAP = 0.1
+_BOLD_OFFSET = 0.12
+# Up to so many characters, as in any title, each is asked whether it has Unicode.
+_FEW = 256
 
 
-def _unmapped(code: str, obj: Handle | None, inkless: Set[Handle]) -> str:
-    """PDFium gives a glyph's code where it has no Unicode. In most fonts that would be a guess."""
-    if obj in inkless:
-        return " "
-    # Only Type 3 fonts have no name. PDFium does not read their glyphs' names, which are ASCII's by custom.
-    return code if " " <= code <= "~" and pdfium.font_name(pdfium.text_font(obj), None, 0) <= 1 else UNKNOWN
+class Spelling:
+    """The characters that a reader sees."""
+
+    def __init__(
+        self, characters: Characters, text: str, inkless: Set[Handle], invisible: Set[Handle]
+    ) -> None:
+        """`text` is PDFium's. `inkless` objects draw a space, and `invisible` ones are an OCR layer."""
+        self._characters = characters
+        self._inkless = inkless
+        self._invisible = invisible
+        self.text = text
+        self._substitutes: dict[int, str] = {}
+        """Where one index stands for none or for several characters."""
+        self._overlaid: set[int] = set()
+        """Accents and doubles, which are drawn but not read."""
+        self._correct({at: self._unmapped(at) for at in self._find_unmapped()})
+        self._take_out(list(self._find_doubles()))
+        self._compose_accents()
+        if not self.text.isascii():
+            spaces = map(re.Match.start, _SPACE_BESIDE_CJK.finditer(self.text))
+            self._correct({at: self._space_beside_cjk(at) for at in spaces})
+            self._correct(dict.fromkeys(self._find_korean_gaps(), NOTHING))
+
+    def read(self, start: int, end: int) -> str:
+        text = self.text[start:end]
+        if self._substitutes:
+            text = "".join(map(self._substitutes.get, range(start, end), text))
+        elif text.isascii() and text.isprintable():
+            return text
+        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+        return _MANIFOLD_HYPHEN.sub("-", respell(text.replace(WRAP_HYPHEN, "-")))
+
+    def has_ink(self, index: int) -> bool:
+        return not self.text[index].isspace() or index in self._overlaid
+
+    def is_substituted(self, index: int) -> bool:
+        return index in self._substitutes
+
+    def substitute_actual_text(self, label_of: Callable[[Handle], Label]) -> None:
+        """The first glyph under an `ActualText` stands for all of it, and the others for nothing."""
+        latest: dict[object, int] = {}
+        end = 0
+        for obj, group in groupby(map(self._characters.object, range(len(self.text)))):
+            start, end = end, end + len(list(group))
+            if obj and (stand_in := label_of(obj).stand_in):
+                earlier = latest.get(stand_in.source)
+                first = earlier if earlier is not None and self.text[earlier:start].isspace() else start
+                self._substitutes |= dict.fromkeys(range(first, end), "")
+                if earlier is None:
+                    self._substitutes[start] = stand_in.text.replace("\n", " ")
+                latest[stand_in.source] = end
+
+    def _correct(self, corrections: dict[int, str]) -> None:
+        if corrections:
+            characters = list(self.text)
+            for at, character in corrections.items():
+                characters[at] = character
+            self.text = "".join(characters)
+
+    def _find_unmapped(self) -> Iterator[int]:
+        """PDFium gives a glyph's code where it has no Unicode, so such glyphs mostly look unusual."""
+        everything = range(len(self.text))
+        if len(everything) > _FEW:
+            ends = [at for line in LINE.finditer(self.text) for at in (line.start(), line.end() - 1)]
+            unusual = list(map(re.Match.start, _UNUSUAL.finditer(self.text)))
+            if next(self._characters.unmapped(ends + unusual), None) is None:
+                return iter(())
+        return self._characters.unmapped(everything)
+
+    def _unmapped(self, at: int) -> str:
+        obj, code = self._characters.object(at), self.text[at]
+        if obj in self._inkless or code == " ":
+            return " "
+        # PDFium does not read the names of a Type 3 font's glyphs, whose codes are ASCII's by custom.
+        is_ascii = " " <= code <= "~" or code == WRAP_HYPHEN
+        return code if is_ascii and pdfium.has_type_3_font(obj) else UNKNOWN
+
+    def _find_doubles(self) -> Iterator[int]:
+        """Glyphs that are drawn again for a bold look. PDFium itself looks only a few objects back."""
+        characters = self._characters
+        for line in LINE.finditer(self.text):
+            span = range(*line.span())
+            if characters.object(span[0]) != characters.object(span[-1]) and self._may_be_doubled(span):
+                yield from self._doubles(span)
+
+    def _may_be_doubled(self, span: range) -> bool:
+        if 5 * self._characters.count_objects(span) > 3 * len(span):  # an object for each glyph
+            start = self.text[span.start : span.stop].replace(" ", "")[:4]
+            return len(start) == 4 and start[::2] == start[1::2]
+        return any(_coincide(*two) for two in pairwise(self._characters.object_boxes(span)))
+
+    def _doubles(self, span: range) -> Iterator[int]:
+        characters = self._characters
+        reach = _BOLD_OFFSET * characters.font(span[0])[1] or 1
+        seen: dict[tuple[str, int], list[tuple[complex, Handle]]] = {}
+        for at in span:
+            if self.text[at].isspace() or not abs(origin := characters.origin(at)) < 1e9 * reach:
+                continue
+            obj, cell = characters.object(at), int((origin.real + origin.imag / 2) // (2 * reach))
+            near = (each for step in (-1, 0, 1) for each in seen.get((self.text[at], cell + step), ())[-4:])
+            if any(other != obj and abs(there - origin) < reach for there, other in near):
+                yield at
+            else:
+                seen.setdefault((self.text[at], cell), []).append((origin, obj))
+
+    def _compose_accents(self) -> None:
+        accents = list(find_accents(self._characters, self.text))
+        for _, letter, mark in accents:
+            base = self._substitutes.get(letter, self.text[letter]).replace("ı", "i").replace("ȷ", "j")
+            self._substitutes[letter] = unicodedata.normalize("NFC", base + mark)
+        self._take_out([accent for accent, _, _ in accents], beside=[letter for _, letter, _ in accents])
+
+    def _take_out(self, indexes: Sequence[int], beside: Iterable[int] = ()) -> None:
+        """PDFium put spaces and breaks around these glyphs, which may part nothing once they are gone."""
+        self._overlaid.update(indexes)
+        self._correct(dict.fromkeys(indexes, NOTHING))
+        gaps = (
+            {self._gap_around(at + step) for at in (*indexes, *beside) for step in (-1, 1)} if indexes else ()
+        )
+        for before, after in filter(None, gaps):
+            if (gap := self._gap(before, after)) is not None:
+                between = range(before + 1, after)
+                spaced = is_space(gap, self.text[before], self.text[after])
+                self._substitutes |= dict.fromkeys(between, "") | {before + 1: " " if spaced else ""}
+
+    def _gap_around(self, at: int) -> tuple[int, int] | None:
+        """The glyphs on each side of white space."""
+        text = self.text
+        if not (0 <= at < len(text) and text[at].isspace()):
+            return None
+        start = max(0, at - _FEW)
+        before, after = (
+            start + len(text[start:at].rstrip()) - 1,
+            at + _FEW - len(text[at : at + _FEW].ljust(_FEW, "x").lstrip()),
+        )
+        return (before, after) if before >= start and after < len(text) else None
+
+    def _gap(self, earlier: int, later: int) -> float | None:
+        """The room between two glyphs, as a share of the font's size. None if they are on two lines."""
+        direction, size = self._characters.font(earlier)
+        one, other = (
+            project(self._characters.cell(at), direction / (abs(direction) or 1)) for at in (earlier, later)
+        )
+        size = max(size, min(one[2] - one[0], one[3] - one[1])) or 1
+        along, across = max(other[0] - one[2], one[0] - other[2]), max(other[1] - one[3], one[1] - other[3])
+        # Vertical text has upright glyphs.
+        return along / size if across < 0 else across / size if along < 0 else None
+
+    def _space_beside_cjk(self, at: int) -> str:
+        """What a space beside a Chinese or Japanese character stands for in the author's text."""
+        before, after = self.text[at - 1 : at], self.text[at + 1 : at + 2]
+        between_cjk = is_unspaced(before) and is_unspaced(after)
+        is_generated = self._characters.is_generated(at)
+        if not (before.strip() and after.strip()):
+            return NOTHING if is_generated or self._is_recognized(at) else " "
+        if not (is_generated or between_cjk):
+            return " "
+        if (gap := self._gap(at - 1, at + 1)) is None:
+            return "\n" if is_generated else " "
+        if not is_generated:
+            is_false = gap < _NO_GAP or (self._is_recognized(at - 1) and gap < _WIDEST_LETTER_SPACING)
+            return NOTHING if is_false else " "
+        stand_alone = not (self.text[at - 2 : at - 1].strip() or self.text[at + 2 : at + 3].strip())
+        is_letter_spacing = between_cjk and stand_alone and gap < _WIDEST_LETTER_SPACING
+        return " " if is_space(gap, before, after) and not is_letter_spacing else NOTHING
+
+    def _find_korean_gaps(self) -> Iterator[int]:
+        """Word also puts a quarter of an em between Hangul and Latin, where other spaces are drawn."""
+        gaps = [space.start() for space in _SPACE_BESIDE_HANGUL.finditer(self.text)]
+        is_generated = self._characters.is_generated
+        within = [at for at in gaps if is_hangul(self.text[at - 1]) and is_hangul(self.text[at + 1 : at + 2])]
+        if 2 * sum(map(is_generated, within)) < len(within):
+            for at in set(gaps).difference(within):
+                if (
+                    is_generated(at)
+                    and 0 < at < len(self.text) - 1
+                    and (self._gap(at - 1, at + 1) or 1) < GAP_BESIDE_CJK
+                ):
+                    yield at
+
+    def _is_recognized(self, at: int) -> bool:
+        """OCR engines put a space after each word of any script, in text that is not painted."""
+        return self._characters.object(at) in self._invisible
 
 
-def _cjk_gap(characters: Characters, at: int) -> str:
-    """What a space that PDFium has put in stands for. It also puts one between two columns."""
-    if characters.changes_line(at - 1, at + 1):
-        return "\n"
-    return NOTHING if characters.gap(at - 1, at + 1) < CJK_WORD_GAP else " "
-
-
-def _turn_ligatures(characters: Characters, text: str, word: range) -> dict[int, str]:
-    """PDFium turns right-to-left text into reading order, and with it the letters within one glyph."""
-    sides = characters.boxes(word)
-    corrections: dict[int, str] = {}
-    for _, glyph in groupby(word, lambda at: sides[4 * (at - word.start) : 4 * (at - word.start + 1)]):
-        indexes = list(glyph)
-        letters = text[indexes[0] : indexes[-1] + 1]
-        # These two have code points of their own, which PDFium spells out the right way round.
-        if len(letters) > 1 and not (
-            (letters[0] == _LAM and letters[-1] in _ALEFS) or letters.endswith(_ALLAH)
-        ):
-            corrections.update(zip(indexes, reversed(letters), strict=True))
-    return corrections
+def _coincide(one: Rect, other: Rect) -> bool:
+    """Whether two boxes of one size lie on each other."""
+    reach = min(one[2] - one[0], one[3] - one[1]) / 3
+    return (
+        abs(one[0] - other[0]) < reach and abs(one[3] - other[3]) < reach and abs(one[2] - other[2]) < reach
+    )

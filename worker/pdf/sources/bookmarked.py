@@ -1,34 +1,40 @@
 """Headings and sections from the bookmarks. With no bookmarks, a document's text is one section."""
 
 from collections.abc import Generator, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ....protocol.codes import Reason
+from ....protocol.geometry import PageGeometry, Point
 from ....protocol.results import Heading, Notice
 from ....protocol.values import Rect
-from ...reader import Item, Text
-from ..content.survey import Content
+from ...reader import Item
 from ..context import Context
-from ..glyphs.characters import Characters
-from ..glyphs.lines import Lines, as_lines
-from ..glyphs.sheet import Sheet
+from ..glyphs.reading import Reading
+from ..glyphs.whole_page import read_page
 from ..limitation import Limitation, too_many_headings
 from ..objects import Ref
+from ..pages import Page
+from ..text.flow import Flow, paragraphs_of
+from ..text.line import Line
+from ..text.matching import TitleFinder
+from ..text.page import Neighbourhood, PageText
 from .bookmarks import Bookmark, Outline
+from .pages import PageReader, ReadPage
+
+# Producers aim at the top of the paragraph, which includes the space before it. In points.
+_MOST_SPACE_ABOVE = 48
 
 
 class _Located(NamedTuple):
     heading: Heading
-    start: int = 0
-    """Where in the page's text the section before it ends."""
-    end: int = 0
-    """Where its own text starts."""
+    lines: range = range(0)
+    """The page's lines that are its title. If there are none, the range starts where its text does."""
 
 
-class _Read(NamedTuple):
-    located: list[_Located]
-    text: str = ""
-    notices: tuple[Notice, ...] = ()
+class _Match(NamedTuple):
+    lines: range
+    rect: Rect
 
 
 class Bookmarked:
@@ -62,47 +68,59 @@ class Bookmarked:
     def pages(self, places: Iterable[int]) -> Iterator[Item]:
         yield from self._faults
         for place in places:
-            read = self._read(place, with_text=False)
-            yield from (*read.notices, None)
-            yield from (located.heading for located in read.located)
+            yield from (yield from self._headings(place))
 
     def document(self) -> Iterator[Item]:
         places = yield from self._places()
-        unreported: dict[int, Iterator[_Located]] = {}
+        unreported: dict[int, Iterator[Heading]] = {}
         for bookmark in self._bookmarks:
             if (place := places.get(bookmark.destination.page)) is None:
                 continue
             if place not in unreported:
-                read = self._read(place, with_text=False)
-                unreported[place] = iter(read.located)
-                yield from (*read.notices, None)
-            if located := next(unreported[place], None):
-                yield located.heading
+                unreported[place] = iter((yield from self._headings(place)))
+            if heading := next(unreported[place], None):
+                yield heading
 
     def sections(self) -> Iterator[Item]:
         """In the order of the pages, whatever the order of the bookmarks."""
-        places = yield from self._places(all_pages=True)
-        for place in places.values():
-            located, text, notices = self._read(place, with_text=True)
-            yield from (*notices, None)
-            done = 0
-            for heading, start, end in sorted(located, key=lambda each: each.start):
-                yield from _text(text[done:start], place)
-                yield heading
-                done = max(done, end)
-            yield from _text(text[done:], place)
+        yield from self._places()
+        flow = Flow()
+        yield from PageReader(self._context, self._read).each(partial(self._write_page, flow))
+        yield from flow.end()
 
-    def _places(self, all_pages: bool = False) -> Generator[Item, None, dict[Ref | None, int]]:
+    def _write_page(self, flow: Flow, read: ReadPage[list[_Located]], near: Neighbourhood) -> Iterator[Item]:
+        page = read.text
+        yield from self._limit_notices(read.page)
+        located = self._unlocated(read.page) if read.found is None else read.found
+        titles = {at for _, lines in located for at in lines}
+        starts: dict[int, list[Heading]] = {}
+        for heading, lines in sorted(located, key=lambda each: (each.lines.start, len(each.lines))):
+            starts.setdefault(lines.start, []).append(heading)
+        places = {id(line): at for at, line in enumerate(page.lines)}
+        body: list[Line] = []
+        for line in (*page.with_annotations(page.lines), None):
+            at = len(page.lines) if line is None else places.get(id(line), -1)
+            if at in starts or line is None:
+                for fragment in paragraphs_of(body, page.index, near.wraps):
+                    yield from flow.add(fragment)
+                body = []
+            if at in starts:
+                yield from flow.end()
+                yield from starts[at]
+            if line and at not in titles and near.is_body(line):
+                body.append(line)
+
+    def _places(self) -> Generator[Item, None, dict[Ref | None, int]]:
         """The place of each page, as far as the bookmarks need."""
         yield from self._faults
         places: dict[Ref | None, int] = {}
         missing = set(self._by_page) - {None}
         try:
-            for page in self._context.guarded(self._context.pages) if missing or all_pages else ():
+            for page in self._context.guarded(self._context.pages) if missing else ():
                 places[page.ref] = page.place
                 missing.discard(page.ref)
                 yield None
-                if not (missing or all_pages):
+                if not missing:
                     break
         except Limitation as limitation:
             yield self._context.pages.notice(limitation)
@@ -112,43 +130,89 @@ class Bookmarked:
             )
         return places
 
-    def _read(self, place: int, with_text: bool) -> _Read:
-        bookmarks: list[Bookmark] = []
-        notices: tuple[Notice, ...] = ()
+    def _headings(self, place: int) -> Generator[Notice | None, None, list[Heading]]:
+        page, located = None, []
+        notices: list[Notice] = []
         try:
             with self._context.reading():
                 page = self._context.pages[place]
-                bookmarks = self._by_page.get(page.ref, [])
-                if len(bookmarks) > (most := self._context.response.headings_per_page):
-                    bookmarks, notices = bookmarks[:most], (too_many_headings(most).notice(place),)
-                if not (bookmarks or with_text):
-                    return _Read([])
-                content = Content(self._context, page)
-                with Characters(
-                    Sheet(content, content.survey()).whole_page(), self._context.limits
-                ) as characters:
-                    lines = Lines(characters, page.geometry())
-                    return _Read(list(_locate(bookmarks, lines, place, with_text)), lines.text, notices)
+                notices += self._limit_notices(page)
+                located = self._read(page)[1] if page.ref in self._by_page else []
         except Limitation as limitation:
             self._context.diagnostics.check()
-            unlocated = [_Located(_heading(bookmark, place, None, "page_not_read")) for bookmark in bookmarks]
-            return _Read(unlocated, notices=(*notices, limitation.notice(place)))
+            located = self._unlocated(page) if page else []
+            notices.append(limitation.notice(place))
+        yield from (*notices, None)
+        return [heading for heading, _ in located]
+
+    def _on(self, page: Page) -> list[Bookmark]:
+        return self._by_page.get(page.ref, [])[: self._context.response.headings_per_page]
+
+    def _limit_notices(self, page: Page) -> Iterator[Notice]:
+        if len(self._by_page.get(page.ref, ())) > (most := self._context.response.headings_per_page):
+            yield too_many_headings(most).notice(page.place)
+
+    def _unlocated(self, page: Page) -> list[_Located]:
+        return [
+            _Located(_heading(bookmark, page.place, None, "page_not_read")) for bookmark in self._on(page)
+        ]
+
+    def _read(self, page: Page) -> tuple[PageText, list[_Located]]:
+        with read_page(self._context, page) as (text, reading):
+            bookmarks = self._on(page)
+            return text, list(_locate(bookmarks, text, reading, page.geometry())) if bookmarks else []
 
 
-def _locate(bookmarks: list[Bookmark], lines: Lines, place: int, with_text: bool) -> Iterator[_Located]:
-    end = 0
+def _locate(
+    bookmarks: list[Bookmark], page: PageText, reading: Reading, geometry: PageGeometry
+) -> Iterator[_Located]:
+    finder, end = TitleFinder(page.lines), 0
     for bookmark in bookmarks:
         _, x, y = bookmark.destination
-        matches = lines.find(bookmark.title)
-        match = (matches[0] if len(matches) == 1 else None) if y is None else lines.standing_at(matches, x, y)
+        matches = [
+            _Match(lines, rect)
+            for lines in finder.find(bookmark.title)
+            if (rect := reading.rect(page.lines[lines.start : lines.stop]))
+        ]
+        match = (
+            (matches[0] if len(matches) == 1 else None)
+            if y is None
+            else _standing_at(matches, x, y, geometry)
+        )
         if match:
-            start, end = match.start, match.end
-            yield _Located(_heading(bookmark, place, match.rect, None), start, end)
+            end = match.lines.stop
+            yield _Located(_heading(bookmark, page.index, match.rect, None), match.lines)
             continue
         # With no point, a section starts with the page, or after the bookmark before it.
-        end = lines.index_below(x, y) if with_text and y is not None else end
+        end = end if y is None else _first_below(page.lines, x, y, geometry)
         reason: Reason = "title_ambiguous" if matches and y is None else "title_not_found"
-        yield _Located(_heading(bookmark, place, None, reason), end, end)
+        yield _Located(_heading(bookmark, page.index, None, reason), range(end, end))
+
+
+def _standing_at(matches: list[_Match], x: float | None, y: float, geometry: PageGeometry) -> _Match | None:
+    """The nearest match that begins at a point or just below it."""
+    near: list[tuple[float, int]] = []
+    for at, match in enumerate(matches):
+        (left, top, right, bottom), (across, down) = _as_displayed(match.rect, x, y, geometry)
+        if top - _MOST_SPACE_ABOVE <= down <= bottom + (bottom - top) / 2 and across <= right:
+            near.append((abs(top - down) + abs(left - across) / 100, at))
+    return matches[min(near)[1]] if near else None
+
+
+def _first_below(lines: list[Line], x: float | None, y: float, geometry: PageGeometry) -> int:
+    """Where the text at a point begins: the highest line that is not above it or to its left."""
+    below: list[tuple[int, int]] = []
+    for at, line in enumerate(lines):
+        (_, top, right, bottom), (across, down) = _as_displayed(line.rect, x, y, geometry)
+        if down <= bottom - line.size / 8 and across <= right:
+            below.append((round(top / 8), at))
+    return min(below)[1] if below else len(lines)
+
+
+def _as_displayed(rect: Rect, x: float | None, y: float, geometry: PageGeometry) -> tuple[Rect, Point]:
+    """A rectangle and a destination, in points from the top left. With no `x`, both have one left side."""
+    scale = 1 / geometry.user_unit
+    return geometry.rect_to_pixels(rect, scale), geometry.to_pixels(rect[0] if x is None else x, y, scale)
 
 
 def _heading(bookmark: Bookmark, place: int, rect: Rect | None, reason: Reason | None) -> Heading:
@@ -165,7 +229,3 @@ def _heading(bookmark: Bookmark, place: int, rect: Rect | None, reason: Reason |
         x=x,
         y=y,
     )
-
-
-def _text(stretch: str, place: int) -> Iterator[Text]:
-    return (Text(line, place) for line in as_lines(stretch).split("\n") if line)

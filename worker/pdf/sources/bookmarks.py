@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pikepdf import Array, Dictionary, Name, String
 
 from ....protocol.text import collapse
+from ...characters import clean
 from .. import trees
 from ..context import Context
 from ..limitation import Limitation, Quota
@@ -60,7 +61,10 @@ class Outline:
                 steps.charge()
                 seen.add(ref_of(item))
                 yield Bookmark(
-                    next(ordinals), level, collapse(text(item, "/Title") or ""), self._destination(item)
+                    next(ordinals),
+                    level,
+                    collapse(clean(text(item, "/Title") or "")),
+                    self._destination(item),
                 )
                 pending += (item.get("/Next"), level), (item.get("/First"), level + 1)
 

@@ -4,10 +4,8 @@ from dataclasses import dataclass, field
 
 from ....protocol.results import Heading
 from ..content.survey import Content, Survey
-from ..glyphs.ink import Ink, read_ink
-from ..glyphs.lettering import Piece
-from ..glyphs.marks import StandIn
 from ..glyphs.sheet import Sheet
+from ..glyphs.titles import Title, read_titles
 from ..limitation import Limitation, too_many_headings
 from ..objects import Key, Ref
 from ..pages import Page
@@ -15,6 +13,7 @@ from ..tags.candidates import Candidates
 from ..tags.expansion import Marked
 from ..tags.structure import Structure
 from ..tags.verify import Element, verify_fragment
+from ..text.marked import Piece, StandIn
 
 
 @dataclass
@@ -43,11 +42,11 @@ class TaggedPage:
             survey, excerpt = self._survey()
             present = survey.present()
             if elements := self._verify(survey, present):
-                inks = read_ink(
+                titles = read_titles(
                     Sheet(self._content, survey, excerpt), [self._pieces(each) for each in elements]
                 )
-                for element, ink in zip(elements, inks, strict=True):
-                    self._report(element, ink, present)
+                for element, drawn in zip(elements, titles, strict=True):
+                    self._report(element, drawn, present)
         self._findings.candidates = frozenset(self._candidates.claims)
         return self._findings
 
@@ -89,13 +88,13 @@ class TaggedPage:
     def _pieces(self, element: Element) -> list[Piece]:
         return [piece_of(marked, self._structure) for marked in element.content[self._page.ref]]
 
-    def _report(self, element: Element, ink: Ink, present: set[Key]) -> None:
-        rect = None if ink.doubt else ink.rect
+    def _report(self, element: Element, drawn: Title, present: set[Key]) -> None:
+        rect = None if drawn.doubt else drawn.rect
         # With a Form in doubt, the verified text may be only a part of the title.
-        whole_text = ink.text if ink.doubt in (None, "form_drawn_twice") else ""
-        title = whole_text or element.stated_title or ink.text
+        whole_text = drawn.text if drawn.doubt in (None, "form_drawn_twice") else ""
+        title = whole_text or element.stated_title or drawn.text
         is_there = any(marked.key in present for marked in element.content[self._page.ref])
-        if is_there and not (title or ink.rect or ink.doubt or ink.pictured):
+        if is_there and not (title or drawn.rect or drawn.doubt or drawn.pictured):
             self._findings.blank.add(element.ref)
             return
         self._findings.headings[element.ref] = Heading(
@@ -104,7 +103,7 @@ class TaggedPage:
             title=title,
             source="pdf-tag",
             precision="exact" if rect else "page",
-            reason=None if rect else ink.doubt or "no_glyphs",
+            reason=None if rect else drawn.doubt or "no_glyphs",
             page_index=self._page.place,
             rect=rect,
             x=rect[0] if rect else None,

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ....protocol.text import collapse
+from ...characters import clean
 from ..limitation import Limitation
 from ..objects import Key, Ref
 from .expansion import Enter, Marked, expand, page_of
@@ -48,7 +49,7 @@ def verify_element(tree: Tree, ref: Ref) -> Element:
     level = tree.role(node).level or max(
         1, sum(tree.role(each).name in SECTIONS for each in ancestors.values())
     )
-    stated = (collapse(tree.nodes.text(value) or "") for value in (node.ActualText, node.T, node.Alt))
+    stated = (collapse(clean(tree.nodes.text(value) or "")) for value in (node.ActualText, node.T, node.Alt))
     return Element(ref, level, position, content, next(filter(None, stated), ""), visited)
 
 

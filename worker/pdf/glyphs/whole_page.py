@@ -1,0 +1,148 @@
+"""All the text of one page, with as few calls into PDFium as the page allows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Set
+from contextlib import contextmanager
+from functools import cached_property
+
+from pikepdf import Dictionary
+
+from .. import pdfium
+from ..content.survey import Content
+from ..context import Context
+from ..objects import Key, array, dictionary
+from ..pages import Page
+from ..text.line import ACROSS, Line
+from ..text.order import Orientation
+from ..text.page import PageText
+from .characters import Characters, quarter_turns
+from .drawing import Drawing
+from .marks import Marks
+from .reading import Reading, picture_boxes
+from .sheet import Sheet
+
+# In these scripts a gap does not tell whether there is a space: Hebrew, Arabic, CJK and Hangul.
+_NEEDS_DRAWN_SPACES = re.compile("[\u0590-\u08ff\u3001-\ud7a3]")
+_FONT_FILES = ("/FontFile2", "/FontFile3", "/FontFile")
+# A page with no more runs than this may have no text but its header and footer.
+_FEW_RUNS = 8
+# A rule, a frame or a background has fewer.
+_SEGMENTS_OF_A_PICTURE = 100
+
+
+@contextmanager
+def read_page(
+    context: Context, page: Page, listed: Set[Key] = frozenset()
+) -> Iterator[tuple[PageText, Reading]]:
+    """The page's text and, until the block ends, its glyphs. `listed` is what the tags list on the page."""
+    whole = _WholePage(Content(context, page), listed)
+    reading, direction = whole.read()
+    with reading:
+        text = PageText(
+            page.place, page.geometry().crop_box, reading.runs, Orientation(direction, reading.right_to_left)
+        )
+        whole.add_pictures(text)
+        yield text, reading
+
+
+class _WholePage:
+    """A walk over all of a page's objects can cost more than its text, so it is made only where needed."""
+
+    def __init__(self, content: Content, listed: Set[Key]) -> None:
+        self._content = content
+        self._listed = listed
+        self._limits = content.context.limits
+        self._survey = content.survey(exact=any(owner != content.page.ref for owner, _ in listed))
+        self._page = Sheet(content, self._survey).whole_page()
+        self._streams = [content.decode(stream) for stream in content.streams()]
+        self._is_walked = False
+
+    def read(self) -> tuple[Reading, complex]:
+        """With the direction in which most of the text runs."""
+        turns = pdfium.page_rotation(self._page.handle)
+        reading = self._read(turns)
+        direction = _main_direction(reading.runs)
+        is_turned = bool(reading.runs) and quarter_turns(direction) != turns
+        if self._take_shadows_away(reading.runs) or is_turned:
+            reading.close()
+            reading = self._read(quarter_turns(direction))
+        return reading, direction
+
+    def add_pictures(self, text: PageText) -> None:
+        if self._is_walked:
+            text.pictures = picture_boxes(self._drawing)
+        if len(text.runs) <= _FEW_RUNS:
+            text.has_picture = self._draws_picture()
+
+    def _read(self, turns: int) -> Reading:
+        if not self._is_walked and not self._needs_walk():
+            characters = Characters(self._page, self._limits, turns)
+            text = characters.text()
+            if text and (text.isascii() or not _NEEDS_DRAWN_SPACES.search(text)):
+                marks = Marks(self._page).labeller(self._content.page.ref if self._listed else None)
+                return Reading(characters, text, marks if self._listed or self._holds(b"/Artifact") else None)
+            if not self._drawing.inkless:
+                return Reading(characters, text, self._drawing.texts.__getitem__, self._drawing)
+            characters.close()
+        return Reading.of_drawing(self._drawing, self._drawing.characters(turns))
+
+    @cached_property
+    def _drawing(self) -> Drawing:
+        self._is_walked = True
+        drawing = Drawing(self._page, self._survey, self._limits)
+        drawing.note_invisible_text()
+        drawing.reveal_spaces()
+        return drawing
+
+    def _needs_walk(self) -> bool:
+        return len(self._survey.drawings) > 1 or self._has_actual_text() or self._lacks_cjk_font()
+
+    def _lacks_cjk_font(self) -> bool:
+        """Where the system has no font to stand in, glyphs have no width, and PDFium drops lone ones."""
+        fonts = self._content.resources.category("/Font")
+        for font in () if fonts is None else fonts.values():
+            for part in (isinstance(font, Dictionary) and array(font, "/DescendantFonts")) or ():
+                descriptor = dictionary(part, "/FontDescriptor") if isinstance(part, Dictionary) else None
+                if descriptor is None or not any(key in descriptor for key in _FONT_FILES):
+                    return True
+        return False
+
+    def _holds(self, name: bytes) -> bool:
+        return any(name in stream for stream in self._streams)
+
+    def _has_actual_text(self) -> bool:
+        lists = self._content.resources.category("/Properties")
+        named = () if lists is None else (each for each in lists.values() if isinstance(each, Dictionary))
+        return self._holds(b"/ActualText") or any("/ActualText" in each for each in named)
+
+    def _take_shadows_away(self, runs: list[Line]) -> bool:
+        """PDFium drops text that repeats other text in the same place, also where that is an artifact."""
+        missing = self._listed - {key for run in runs for key in run.keys} if self._listed else None
+        if not missing:
+            return False
+        drawing = self._drawing
+        lost = any(
+            obj not in drawing.inkless and not missing.isdisjoint(label.keys)
+            for obj, label in drawing.texts.items()
+        )
+        if lost and any(run.artifact for run in runs):
+            drawing.keep_texts(lambda label: not label.artifact)
+            return True
+        return False
+
+    def _draws_picture(self) -> bool:
+        segments = 0
+        for obj in self._drawing.pictures:
+            is_path = pdfium.object_type(obj) == pdfium.PATH_OBJECT
+            segments += pdfium.count_segments(obj) if is_path else _SEGMENTS_OF_A_PICTURE
+            if segments >= _SEGMENTS_OF_A_PICTURE:
+                return True
+        return False
+
+
+def _main_direction(runs: list[Line]) -> complex:
+    lengths: Counter[complex] = Counter()
+    for run in runs:
+        lengths[run.direction] += len(run.text)
+    return max(lengths, key=lengths.__getitem__, default=ACROSS)

@@ -1,0 +1,148 @@
+"""From the order in which glyphs stand on a line to the order in which they are read.
+
+This undoes Unicode's bidirectional algorithm (UAX 9), which no library does: a page shows only the outcome.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+# As a share of the font's size: a gap that parts two words, and the same where most spaces are drawn.
+_WORD_GAP, _GAP_AMONG_SPACES = 0.09, 0.2
+
+# A glyph's class as one letter: Left to right, Right to left, Digit, a Separator within numbers, a sign that
+# Touches one, white space, or neutral.
+_CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "S", "ET": "T", "WS": " "}
+_NEUTRAL = "n"
+_NUMBER = "T*D+(?:SD+)*T*"
+# Latin words with whatever stands between them and the numbers that go with them, or else one number.
+_FORWARD_IN_RIGHT_TO_LEFT = re.compile(f"(?:{_NUMBER}S?)?L(?:[^R]*[LD])?T*|{_NUMBER}")
+_BACKWARD_IN_LEFT_TO_RIGHT = re.compile("R(?:[^L]*R)?")
+
+_OPENING, _CLOSING = "([{«‹<", ")]}»›>"
+_MIRROR = dict(zip(_OPENING + _CLOSING, _CLOSING + _OPENING, strict=True))
+_PAIRED = "()[]{}«»"
+# Neither a space nor one of these stands between a bracket and the words inside it.
+_OUTSIDE_BRACKETS = " ,;:،؛"
+
+
+class Glyph(NamedTuple):
+    """Its text is in reading order: a ligature has several letters."""
+
+    left: float
+    right: float
+    text: str
+
+
+def is_mark(text: str) -> bool:
+    return bool(text) and all(unicodedata.category(character) == "Mn" for character in text)
+
+
+def share_right_to_left(text: str) -> float:
+    """How many of the letters are read from right to left."""
+    return len(RIGHT_TO_LEFT.findall(text)) / (sum(map(str.isalpha, text)) or 1)
+
+
+def read_line(glyphs: Iterable[Glyph], size: float, page_is_right_to_left: bool) -> str:
+    texts = _from_left_to_right(glyphs, size)
+    classes = "".join(map(_class_of, texts))
+    strong = re.sub("[^LR]", "", classes)
+    if page_is_right_to_left or strong[:1] == strong[-1:] == "R" or strong.count("R") > strong.count("L"):
+        return _read_backward(texts, classes)
+    for phrase in _BACKWARD_IN_LEFT_TO_RIGHT.finditer(classes):
+        start, end = phrase.span()
+        texts[start:end] = [_read_backward(texts[start:end], phrase[0]), *[""] * (end - start - 1)]
+    return "".join(texts)
+
+
+def _from_left_to_right(glyphs: Iterable[Glyph], size: float) -> list[str]:
+    """Each letter with its vowel marks, and a space in each gap."""
+    letters: list[Glyph] = []
+    marks: list[Glyph] = []
+    for glyph in sorted(glyphs, key=lambda glyph: glyph.left + glyph.right):
+        (marks if is_mark(glyph.text) else letters).append(glyph)
+    texts: list[str] = []
+    reach = float("inf")
+    gaps = sum(later.left - earlier.right > _WORD_GAP * size for earlier, later in pairwise(letters))
+    word_gap = _GAP_AMONG_SPACES if sum(glyph.text == " " for glyph in letters) > gaps / 2 else _WORD_GAP
+    for glyph, text in zip(letters, _with_marks(letters, marks), strict=True):
+        if glyph.left - reach > word_gap * size:
+            texts.append(" ")
+        reach = max(reach, glyph.right) if texts else glyph.right
+        texts += [text] if text else []
+    return texts
+
+
+def _with_marks(letters: Sequence[Glyph], marks: Iterable[Glyph]) -> list[str]:
+    """A mark belongs to the nearest letter. Both come from left to right."""
+    texts = [glyph.text for glyph in letters]
+    places = [at for at, text in enumerate(texts) if text.strip()]
+    nearest = 0
+    for mark in marks if places else ():
+        middle = (mark.left + mark.right) / 2
+        while (
+            nearest + 1 < len(places)
+            and middle > (letters[places[nearest]].right + letters[places[nearest + 1]].left) / 2
+        ):
+            nearest += 1
+        texts[places[nearest]] += mark.text
+    return texts
+
+
+def _class_of(text: str) -> str:
+    return _CLASSES.get(unicodedata.bidirectional(text.strip()[:1] or " "), _NEUTRAL)
+
+
+def _read_backward(texts: list[str], classes: str) -> str:
+    texts, pairs = _shape_brackets(texts, classes)
+    forward = list(classes)
+    for opening, closing in pairs:
+        # Brackets after a Latin word, with only Latin inside, go with that word.
+        before = classes[:opening].rstrip(" ")[-1:]
+        if before == "L" and "R" not in classes[opening:closing]:
+            forward[opening] = forward[closing] = "L"
+    units: list[str] = []
+    done = 0
+    for phrase in _FORWARD_IN_RIGHT_TO_LEFT.finditer("".join(forward)):
+        units += (_MIRROR.get(text, text) for text in texts[done : phrase.start()])
+        done = phrase.end()
+        units.append("".join(texts[phrase.start() : done]))
+    units += (_MIRROR.get(text, text) for text in texts[done:])
+    return "".join(reversed(units))
+
+
+def _shape_brackets(texts: list[str], classes: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """Turn each bracket as it looks on the page, and find the pairs.
+
+    Fonts give a mirrored bracket either character, and PDFium mirrors some again, so its neighbours decide.
+    """
+    shaped = list(texts)
+    pairs: list[tuple[int, int]] = []
+    unclosed: dict[str, list[int]] = {}
+    for at, text in enumerate(texts):
+        if len(text) == 1 and text in _PAIRED:
+            opening = text if text in _OPENING else _MIRROR[text]
+            waiting = unclosed.setdefault(opening, [])
+            if _opens(texts, classes, at, bool(waiting)):
+                shaped[at] = opening
+                waiting.append(at)
+            else:
+                shaped[at] = _MIRROR[opening]
+                pairs += [(waiting.pop(), at)] if waiting else []
+    return shaped, pairs
+
+
+def _opens(texts: list[str], classes: str, at: int, one_is_open: bool) -> bool:
+    """Whether the words that a bracket encloses stand on its right."""
+    left, right = (texts[side] if 0 <= side < len(texts) else " " for side in (at - 1, at + 1))
+    free_on_left = left in _OUTSIDE_BRACKETS or (left in _PAIRED + ".!?؟" and not one_is_open)
+    free_on_right = right in _OUTSIDE_BRACKETS or (right in _PAIRED + "." and one_is_open)
+    if free_on_left != free_on_right:
+        return free_on_left
+    if "R" not in classes[max(0, at - 2) : at + 3] and "L" in classes[max(0, at - 2) : at]:
+        return texts[at] in _OPENING
+    return not one_is_open

@@ -1,0 +1,39 @@
+"""What single characters say about the text around them."""
+
+import re
+
+from ....protocol.text import collapse
+from ...characters import compose
+
+BULLET = "•"
+# What lists are marked with. Symbol and Wingdings give codes for private use.
+BULLETS = "•‣⁃∙·●○◦▪▫■□◆◇❖►▶▸➢➤✓✔・\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc\uf06c\uf06e\uf071\uf075\uf076"
+
+_SENTENCE_END = re.compile(r"""[.!?:。．！？：؟।…][\s"'”’»)\]」』）]*$""")
+
+
+def finish(text: str) -> str:
+    """Joined lines as a result gives them."""
+    return (
+        text.strip()
+        if text.isascii() and text.isprintable() and "  " not in text
+        else collapse(compose(text))
+    )
+
+
+def is_hangul(character: str) -> bool:
+    return "\uac00" <= character <= "\ud7a3"
+
+
+def ends_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text[-6:]) is not None
+
+
+def is_mid_sentence(before: str, after: str) -> bool:
+    return after.lstrip()[0].islower() and not ends_sentence(before)
+
+
+def is_unfinished(before: str, after: str) -> bool:
+    """Weaker than `is_mid_sentence`, but it also holds for scripts that have no capitals."""
+    first = after.lstrip()[0]
+    return first.isalpha() and not first.isupper() and not ends_sentence(before)
