@@ -32,7 +32,7 @@ def hostile(tmp_path):
 @pytest.mark.parametrize("format", ["tree", "json", "markdown"])
 def test_no_control_or_override_reaches_the_terminal(run, hostile, command, format):
     done = run(command, "--format", format, "--source", "bookmarks", hostile)
-    assert "u202e" in done.stdout
+    assert "2J" in done.stdout
     assert all(line.isprintable() for line in (done.stdout + done.stderr).split("\n"))
 
 
