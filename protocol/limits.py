@@ -53,6 +53,7 @@ class PdfLimits(Value, frozen=True):
     stream_bytes: Annotated[int, Meta(gt=0, lt=2**31)]
     page_content_bytes: Amount
     tokens_per_page: Amount
+    parsing_steps_per_page: Amount
     token_bytes: Amount
     operand_bytes: Amount
     operands: Amount

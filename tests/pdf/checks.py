@@ -60,12 +60,13 @@ def assert_pages_add_up(document, whole, source="tags"):
 
 def assert_both_paths_agree(path, source="tags"):
     """Giving PDFium only the headings' content changes nothing."""
-    fast, slow = (_items(path, source, excerpts) for excerpts in (True, False))
+    fast, slow = (items_of(path, source, excerpts) for excerpts in (True, False))
     assert list(map(_without_position, fast)) == list(map(_without_position, slow))
     assert _coordinates(fast) == pytest.approx(_coordinates(slow), abs=0.01)
 
 
-def _items(path, source, excerpts):
+def items_of(path, source="tags", excerpts=True):
+    """What a reader in this process gives."""
     with (
         closing(Input(os.open(path, os.O_RDONLY))) as input,
         closing(PdfReader(input, None, False, Limits.load(), excerpts=excerpts)) as reader,

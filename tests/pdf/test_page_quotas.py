@@ -8,6 +8,7 @@ from fixtures.pdf_syntax import Stream, deflate_repeated, lzw
 from tests.pdf.checks import assert_limited, codes, only, titles
 
 MIB = 2**20
+HEADING_STEPS = 2
 HEADING_TOKENS = 17  # /H1 << /MCID 0 >> BDC, BT /F1 12 Tf x y Td (title) Tj ET, EMC
 
 
@@ -42,10 +43,21 @@ def tokens(page, amount):
     page.write("n \r\n " * (amount - HEADING_TOKENS - 9))
 
 
+def tokens_of_every_kind(page, amount):
+    """All of them are passed over in bulk, and so counted in another way."""
+    page.write("/Span<</Lang(e n)/A[1 2/B]>>BDC BT/F1 9 Tf[(a\\))-2<41>]TJ ET EMC q[3 1]0 d Q")
+    page.write("n " * (amount - HEADING_TOKENS - 32))
+
+
 def tokens_in_a_form(page, amount):
     form = page.form()
     form.write("n " * (amount - HEADING_TOKENS - 2))
     page.write("/X0 Do")
+
+
+def parsing_steps(page, amount):
+    """Of the heading, `BDC` and `EMC` are steps. So is each token after a form feed."""
+    page.write("\fn" * (amount - HEADING_STEPS))
 
 
 def string_bytes(page, amount):
@@ -145,6 +157,8 @@ QUOTAS = [
     (page_bytes, "page_content_bytes", 5000, "content_limit"),
     (tokens, "tokens_per_page", 500, "token_limit"),
     (tokens_in_a_form, "tokens_per_page", 500, "token_limit"),
+    (tokens_of_every_kind, "tokens_per_page", 500, "token_limit"),
+    (parsing_steps, "parsing_steps_per_page", 500, "token_limit"),
     (string_bytes, "token_bytes", 100, "token_limit"),
     (nested_string_bytes, "token_bytes", 100, "token_limit"),
     (name_bytes, "token_bytes", 100, "token_limit"),
@@ -230,9 +244,9 @@ def in_lzw(stream, length):
 
 
 @pytest.mark.parametrize("pack", [in_flate, in_lzw])
-def test_a_stream_may_inflate_to_16_mib_and_no_more(broker, pdf, pages, pack):
-    pack(pages[0].stream, 16 * MIB)
-    pack(pages[1].stream, 16 * MIB + 1)
+def test_a_stream_may_inflate_to_48_mib_and_no_more(broker, pdf, pages, pack):
+    pack(pages[0].stream, 48 * MIB)
+    pack(pages[1].stream, 48 * MIB + 1)
     assert_only_the_second_page_is_lost(broker, pdf, "content_limit")
 
 
@@ -242,6 +256,7 @@ def bombs():
     return {
         "Flate": flate,
         "Flate twice": Stream(flate.data, **flate).encode(),
+        "many streams": [Stream(deflate_repeated(b" " * MIB, 32), Filter="/FlateDecode") for _ in range(32)],
         "LZW": Stream(lzw(b"", 1024 * MIB), Filter="/LZWDecode"),
         "run lengths": Stream(
             deflate_repeated(b"\x81 " * MIB, 8), Filter=["/FlateDecode", "/RunLengthDecode"]
@@ -249,9 +264,9 @@ def bombs():
     }
 
 
-@pytest.mark.parametrize("kind", ["Flate", "Flate twice", "LZW", "run lengths"])
+@pytest.mark.parametrize("kind", ["Flate", "Flate twice", "LZW", "run lengths", "many streams"])
 def test_a_bomb_of_1_gib_is_stopped_while_it_inflates(limited, pdf, pages, bombs, kind):
-    pages[1]["Contents"] = [pages[1].stream, bombs[kind]]
+    pages[1]["Contents"] = [pages[1].stream, *(bombs[kind] if kind == "many streams" else [bombs[kind]])]
     assert_only_the_second_page_is_lost(limited(worker={"memory_bytes": 150 * MIB}), pdf, "content_limit")
 
 

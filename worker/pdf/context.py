@@ -6,34 +6,21 @@ from itertools import islice
 from typing import TypeVar
 
 from ...protocol.errors import DamagedError
-from ...protocol.limits import Limits, PdfLimits
+from ...protocol.limits import Limits
 from ...protocol.results import Notice
 from ..input import Input
 from .diagnostics import Diagnostics
-from .limitation import Limitation, Quota
-from .objects import Ref, dictionary
+from .limitation import Limitation
+from .objects import dictionary
 from .opening.file import PdfFile
 from .opening.wrappers import wrapper_notices
 from .original import Original
 from .pages import PageTree
 from .stage import Stage
 from .streams import QPDF_ERRORS, Streams, stop_filters_at
+from .usage import Usage
 
 _T = TypeVar("_T")
-
-
-class InputUsed:
-    """The streams that one request has read. Each is charged once, however many pages use it."""
-
-    def __init__(self, limits: PdfLimits) -> None:
-        self.quota = Quota(limits, "input_bytes_per_document")
-        self._charged: set[Ref] = set()
-
-    def charge(self, stream: Ref, stored_bytes: int) -> None:
-        if stream not in self._charged:
-            self.quota.check(self.quota.used + stored_bytes)
-            self.quota.charge(stored_bytes)
-            self._charged.add(stream)
 
 
 class Context:
@@ -42,7 +29,7 @@ class Context:
     def __init__(self, input: Input, password: str | None, repair: bool, limits: Limits) -> None:
         self.limits = limits.pdf
         self.response = limits.response
-        self.input_used = InputUsed(self.limits)
+        self.usage = Usage(self.limits)
         self.diagnostics = Diagnostics(self.limits, repair)
         # Object streams hold a whole structure tree, so they may be far larger than content.
         self.largest_stream = limits.worker.memory_bytes // 8
@@ -67,8 +54,12 @@ class Context:
         self.pages = PageTree(dictionary(self.catalog, "/Pages"), self.limits)
         self.original = Original(self._file, self.limits)
         self.stage = Stage(self.qpdf)
+        """For excerpts."""
+        self.light_stage = Stage(self.qpdf, without_pictures=True)
+        """For whole pages whose artwork is cut out."""
         pdfium.callback(self.original.close)
         pdfium.callback(self.stage.close)
+        pdfium.callback(self.light_stage.close)
         self.diagnostics.check()
         if self.diagnostics.recovered:
             self._confirm_repair()
@@ -85,7 +76,7 @@ class Context:
 
     def check_share(self, sharers: int) -> None:
         """Where a document is read in shares, none may use more than its part of a quota."""
-        for quota in (self.input_used.quota, *self.diagnostics.quotas):
+        for quota in (self.usage.input, *self.diagnostics.quotas):
             quota.check(quota.used * sharers)
 
     @contextmanager

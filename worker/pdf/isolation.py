@@ -13,8 +13,8 @@ from ...protocol.messages import Share
 from ...protocol.picture import Picture
 from ...protocol.results import Source
 from ..reader import Item
-from .context import InputUsed
 from .reader import PdfReader
+from .usage import Usage
 
 _T = TypeVar("_T")
 
@@ -88,13 +88,13 @@ class IsolatedReader:
 
     def _value(self, request: Callable[[PdfReader], _T]) -> _T:
         reader = self._as_opened().reader
-        reader.context.input_used = InputUsed(reader.context.limits)
+        reader.context.usage = Usage(reader.context.limits)
         return request(reader)
 
     def _items(self, request: Callable[[PdfReader], Iterator[Item]]) -> Iterator[Item]:
         shared, given = self._as_opened(), 0
         with shared.used() as reader:
-            for item in _with_own_quota(reader, request):
+            for item in _with_own_usage(reader, request):
                 faults = shared.faults
                 yield item
                 given += item is not None
@@ -109,8 +109,8 @@ class IsolatedReader:
                 given -= given > 0 and item is not None
 
 
-def _with_own_quota(reader: PdfReader, request: Callable[[PdfReader], Iterator[Item]]) -> Iterator[Item]:
-    used = reader.context.input_used = InputUsed(reader.context.limits)
+def _with_own_usage(reader: PdfReader, request: Callable[[PdfReader], Iterator[Item]]) -> Iterator[Item]:
+    usage = reader.context.usage = Usage(reader.context.limits)
     for item in request(reader):
         yield item
-        reader.context.input_used = used
+        reader.context.usage = usage

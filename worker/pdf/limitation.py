@@ -37,6 +37,7 @@ _QUOTAS: dict[str, tuple[QuotaCode, str]] = {
     "stream_bytes": ("content_limit", "bytes in a decoded stream"),
     "page_content_bytes": ("content_limit", "bytes of decoded content on the page"),
     "tokens_per_page": ("token_limit", "tokens on the page"),
+    "parsing_steps_per_page": ("token_limit", "steps in parsing the page"),
     "token_bytes": ("token_limit", "bytes in one token"),
     "operand_bytes": ("token_limit", "bytes in one operand"),
     "operands": ("token_limit", "operands for one operator"),

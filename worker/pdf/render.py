@@ -9,7 +9,6 @@ from ...protocol.picture import Picture
 from . import pdfium
 from .content.survey import Content
 from .context import Context
-from .glyphs.sheet import Sheet
 from .limitation import Limitation
 from .pages import Page
 
@@ -43,14 +42,17 @@ def _size(geometry: PageGeometry, scale: float, rotation: Rotation, most_pixels:
 
 
 def _load(context: Context, page: Page) -> pdfium.Page:
-    content = Content(context, page)
+    """PDFium would find out that content is too large for the worker only by running out of memory."""
+    advice = "If you trust the file, raise worker.memory_bytes in a limits file."
+    too_large = Limitation("content_limit", f"The page's content is too large to draw. {advice}")
+    room = context.largest_stream
     try:
-        survey = content.survey()
+        for stream in Content(context, page).streams():
+            room -= len(context.streams.decode_within(stream, room, too_large))
     except Limitation as limitation:
-        if limitation.is_quota:
+        if limitation is too_large:  # a viewer shows what it can of a damaged page
             raise
-        return context.original.load(page.place)  # a viewer shows what it can of a damaged page
-    return Sheet(content, survey).whole_page()
+    return context.original.load(page.place)
 
 
 def _matrix(geometry: PageGeometry, scale: float, rotation: Rotation) -> object:

@@ -1,6 +1,6 @@
-"""A small PDF that exists only in memory, on which PDFium reads excerpts.
+"""A small PDF that exists only in memory, on which PDFium reads excerpts and lightened pages.
 
-It holds the fonts that excerpts use, under their own object numbers, and then blank slots. PDFium reads an
+It holds the fonts that they use, under their own object numbers, and then blank slots. PDFium reads an
 object only when it needs it, so a slot can be filled just before its page is loaded. That keeps one
 document, and so its fonts, loaded from page to page and from request to request.
 """
@@ -19,38 +19,40 @@ _MARGIN = 2048
 
 
 class Stage:
-    def __init__(self, qpdf: pikepdf.Pdf) -> None:
+    def __init__(self, qpdf: pikepdf.Pdf, without_pictures: bool = False) -> None:
+        """`without_pictures` leaves a pixel of each image, and nothing of a large Form that is not given."""
         self._qpdf = qpdf
+        self._without_pictures = without_pictures
         self._copies: dict[Id, Copy] = {}
         self._declined: set[bytes] = set()
         self._file: _File | None = None
         self._slot_bytes = _SMALLEST_SLOT
 
-    def load(self, content: bytes, fonts: bytes) -> pdfium.Page | None:
-        """A page with this content and this written font dictionary, valid until the next one is loaded.
+    def load(self, content: bytes, entries: bytes, forms: dict[Id, Copy]) -> pdfium.Page | None:
+        """A page with this content and these written entries, valid until the next one is loaded.
 
-        None if it does not fit.
+        `forms` stand in for the file's own. None if the resources cannot be copied.
         """
-        needed = max(len(content), len(fonts)) + _MARGIN
-        if needed * 4 > _ROOM_FOR_SLOTS or fonts in self._declined:
+        if entries in self._declined:
             return None
-        used = references(fonts)
-        if not (self._file and self._file.has_room(needed) and self._copies.keys() >= set(used)):
-            if not self._gather(used):
-                self._declined.add(fonts)
+        needed, used = max(len(content), len(entries)) + _MARGIN, references(entries)
+        has_all = self._copies.keys() >= set(used) and self._copies.items() >= forms.items()
+        if not (self._file and self._file.has_room(needed) and has_all):
+            if not self._gather([*used, *forms], forms):
+                self._declined.add(entries)
                 return None
             self.close()
-            self._slot_bytes = max(self._slot_bytes, needed * 2)
+            self._slot_bytes = max(min(self._slot_bytes, _ROOM_FOR_SLOTS // 8), needed * 2)
             self._file = _File(self._copies, self._slot_bytes)
-        return self._file.load(content, fonts)
+        return self._file.load(content, entries)
 
     def close(self) -> None:
         if self._file:
             self._file.document.close()
         self._file = None
 
-    def _gather(self, used: list[Id]) -> bool:
-        needed = copy_all(self._qpdf, used, self._copies)
+    def _gather(self, used: list[Id], forms: dict[Id, Copy]) -> bool:
+        needed = copy_all(self._qpdf, used, self._copies | forms, self._without_pictures)
         if needed is not None:
             # Earlier fonts stay, or two that alternate would rebuild the stage for every page.
             both = self._copies | needed
@@ -64,7 +66,7 @@ class _File:
 
     def __init__(self, copies: dict[Id, Copy], slot_bytes: int) -> None:
         self._slot_bytes = slot_bytes
-        self._pages = _ROOM_FOR_SLOTS // (2 * slot_bytes)
+        self._pages = max(1, _ROOM_FOR_SLOTS // (2 * slot_bytes))
         self._used = 0
         catalog = max((number for number, _ in copies), default=0) + 1
         self._numbers = range(catalog + 2, catalog + 2 + 2 * self._pages)
@@ -85,14 +87,10 @@ class _File:
     def has_room(self, size: int) -> bool:
         return self._used < self._pages and size <= self._slot_bytes
 
-    def load(self, content: bytes, fonts: bytes) -> pdfium.Page:
+    def load(self, content: bytes, entries: bytes) -> pdfium.Page:
         slot = 2 * self._used
         self._used += 1
-        self._fill(
-            slot,
-            b"<</Type/Page/MediaBox[0 0 1 1]/Resources<</Font%b>>/Contents %d 0 R>>"
-            % (fonts, self._numbers[slot + 1]),
-        )
+        self._fill(slot, b"<</Type/Page%b/Contents %d 0 R>>" % (entries, self._numbers[slot + 1]))
         self._fill(slot + 1, write_stream(content))
         return self.document.load(slot // 2)
 

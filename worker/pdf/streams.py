@@ -41,25 +41,29 @@ class Streams:
             return len(stream.read_raw_bytes())
         return max(0, integer(stream, "/Length") or 0)
 
-    def decode(self, stream: Object) -> bytes:
+    def decode(self, stream: Object, room: Quota | None = None) -> bytes:
+        """`room` is a quota that the stream must also fit into. The caller charges it."""
+        if room and room.limit - room.used < self._size.limit:
+            return self.decode_within(stream, room.limit - room.used, room.passed())
         ref = ref_of(stream)
         if ref not in self._failed:
             try:
-                return self._decode_whole(stream)
+                return self.decode_within(stream, self._size.limit, self._size.passed())
             except Limitation as limitation:
                 self._failed[ref] = limitation
         raise self._failed[ref].with_traceback(None)
 
-    def _decode_whole(self, stream: Object) -> bytes:
+    def decode_within(self, stream: Object, most_bytes: int, too_large: Limitation) -> bytes:
         if not integer(stream, "/Length") and not stream.read_raw_bytes():
             return b""  # which no filter would accept
         self._diagnostics.check()
         try:
-            data = stream.read_bytes() if self._cannot_pass(stream) else self._read_bounded(stream)
+            data = stream.read_bytes() if self._cannot_pass(stream, most_bytes) else _read(stream, most_bytes)
         except QPDF_ERRORS as error:
             self._diagnostics.check()
-            raise self._size.passed() if "memory limit" in str(error) else self._undecodable() from None
-        self._size.check(len(data))
+            raise too_large if "memory limit" in str(error) else self._undecodable() from None
+        if data is None or len(data) > most_bytes:
+            raise too_large
         # For a stream that is cut short, qpdf gives the first part and a warning.
         if warnings := self._diagnostics.check():
             if not (self._diagnostics.may_repair and _is_only_unfinished(stream, warnings)):
@@ -71,23 +75,22 @@ class Streams:
         message = "The page's content does not decode whole: the file is damaged."
         return Limitation("content_undecodable", f"{message} {self._diagnostics.advice}")
 
-    def _cannot_pass(self, stream: Object) -> bool:
+    def _cannot_pass(self, stream: Object, most_bytes: int) -> bool:
         """True of most streams, and changing qpdf's bounds would take longer than decoding one."""
         plain_flate = stream.get("/Filter") == _FLATE and "/DecodeParms" not in stream
-        return plain_flate and self.stored_size(stream) * _FLATE_RATIO <= self._size.limit
+        return plain_flate and self.stored_size(stream) * _FLATE_RATIO <= most_bytes
 
-    def _read_bounded(self, stream: Object) -> bytes:
-        with _filters_stop_at(self._size.limit):
-            self._check_lzw(stream)
-            return stream.read_bytes(StreamDecodeLevel.specialized)
 
-    def _check_lzw(self, stream: Object) -> None:
+def _read(stream: Object, most_bytes: int) -> bytes | None:
+    """None where LZW data would expand past the bound. For any other filter qpdf raises."""
+    with _filters_stop_at(max(most_bytes, 1)):  # to qpdf, 0 is no bound
         for codes, parameters in _inputs_of(_LZW, stream):
             early = (
                 0 if isinstance(parameters, Dictionary) and integer(parameters, "/EarlyChange") == 0 else 1
             )
-            if lzw.expands_past(codes, self._size.limit, early):
-                raise self._size.passed()
+            if lzw.expands_past(codes, most_bytes, early):
+                return None
+        return stream.read_bytes(StreamDecodeLevel.specialized)
 
 
 def _is_only_unfinished(stream: Object, warnings: list[str]) -> bool:

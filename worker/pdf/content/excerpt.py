@@ -15,7 +15,7 @@ from .syntax import Operation
 _SHOWING = frozenset((b"Tj", b"TJ", b"'", b'"'))
 _NEEDS_LEADING = frozenset((b"T*", b"'", b'"'))
 _NEW_LINE = frozenset((b"Td", b"TD", b"Tm", b"T*", b"'", b'"', b"BT", b"ET"))
-_STATE = frozenset(b"q Q cm BMC EMC BT ET Td TD Tm T* TL Tc Tw Tz Ts Tr".split())
+_STATE = frozenset(b"BMC EMC BT ET Td TD Tm T* TL Tc Tw Tz Ts Tr".split())
 _NOT_IN_AN_EXCERPT = frozenset((b"Do", b"BI", b"sh"))
 
 SETS_FONT = re.compile(rb"(/[^\0\t\n\f\r ()<>\[\]{}/%]*+)\s++[-+.\d]++\s++Tf")
@@ -48,6 +48,9 @@ class Cutter:
         # Other text on the current line: a heading that follows it starts where it ends.
         self._carriers: list[int] = []
         self._steps_through_kept = False
+        # Each open `q`: its place among the parts, and how many parts that are no `cm` came before it.
+        self._groups: list[tuple[int, int]] = []
+        self._moves = 0
 
     @property
     def excerpt(self) -> bytes | None:
@@ -118,12 +121,28 @@ class Cutter:
         elif operator in _NOT_IN_AN_EXCERPT:
             if self._keeping[-1]:
                 self.decline()
+        elif operator in (b"q", b"Q", b"cm"):
+            self._place(operator, written)
         elif operator in _STATE or self._keeping[-1]:
             self._parts.append(written)
         if operator == b"BMC":
             self._keeping.append(self._keeping[-1])
         elif operator == b"EMC" and len(self._keeping) > 1:
             self._keeping.pop()
+
+    def _place(self, operator: bytes, written: bytes) -> None:
+        """A group that holds nothing but `cm`, as is left of a plot's markers, is taken out again."""
+        if operator == b"q":
+            self._groups.append((len(self._parts), len(self._parts) - self._moves))
+        elif operator == b"cm":
+            self._moves += 1
+        elif self._groups:
+            start, others = self._groups.pop()
+            if len(self._parts) - self._moves == others + 1:
+                del self._parts[start:]
+                self._moves = start - others
+                return
+        self._parts.append(written)
 
     def _follow_position(self, operator: bytes) -> None:
         if operator in _NEW_LINE:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from pikepdf import Dictionary, Object, PdfError
 
-from ..objects import dictionary
+from ..objects import Ref, dictionary, ref_of
 
 
 class Resources(NamedTuple):
@@ -12,14 +12,22 @@ class Resources(NamedTuple):
 
     own: Dictionary | None
     page: Dictionary | None
+    holder: Ref = ""
+    """The Form that `own` belongs to, if it is not the page's."""
 
     def inside(self, form: Object) -> "Resources":
         own = dictionary(form, "/Resources")
-        return self if own is None else Resources(own, self.page)
+        return self if own is None else Resources(own, self.page, ref_of(form))
 
     def category(self, key: str) -> Dictionary | None:
         found = dictionary(self.own, key)
         return dictionary(self.page, key) if found is None else found
+
+    def sets_fonts_with_gs(self) -> bool:
+        states = self.category("/ExtGState")
+        return states is not None and any(
+            isinstance(state, Dictionary) and "/Font" in state for state in states.values()
+        )
 
     def find(self, key: str, written: bytes) -> Any:
         """What a name, as it is written in the stream, stands for in a category such as "/Font"."""

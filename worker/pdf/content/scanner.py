@@ -1,17 +1,16 @@
 """The one place that tracks graphics state and marked content (ISO 32000-2, 8.4.2, 8.10 and 14.6)."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from pikepdf import Dictionary, Object
 
-from ..objects import Ref, integer, is_form
+from ..objects import Ref, integer, is_form, numbers
 from .excerpt import Cutter, TextState
 from .resources import Resources, parse
-from .skim import Skimmer
+from .skim import Skimmer, count_tokens
 from .syntax import Operation, Tokenizer
 
 Matrix = tuple[float, ...]
@@ -24,23 +23,57 @@ _OPERATORS = _PAINTING | frozenset(
 )
 _BEGIN_MARK = (b"BDC", b"BMC")
 _ONLY_AN_MCID = re.compile(rb"<<\s*/MCID\s+(\d{1,9})\s*>>")
+# Among MCIDs, this stands for any marked content that has `ActualText`.
+STANDS_FOR_TEXT = -1
+# A shorter stretch of artwork is not worth cutting out.
+_LONG_ARTWORK_BYTES = 4096
+
+
+class Stretch(NamedTuple):
+    start: int
+    end: int
+    paints: bool
 
 
 @dataclass
 class Drawn:
-    """The page, or one drawing of a Form."""
+    """The page or a Form. In `forms`, one drawing of a Form."""
 
     obj: Object
     ref: Ref
     matrix: Matrix = IDENTITY
     """The caller's matrix at the `Do`."""
     forms: list["Drawn"] = field(default_factory=list)
+    """Known only to an exact scan, and without the Forms that hold nothing but artwork."""
     opened: set[int] = field(default_factory=set)
     """The MCIDs that it holds. After skimming, at least the wanted ones."""
     painted: set[int] = field(default_factory=set)
     """Those of them in which something is drawn."""
+    illustrated: set[int] = field(default_factory=set)
+    """Those of them that hold an XObject or long artwork."""
+    artwork: list[Stretch] = field(default_factory=list)
+    """The long stretches that draw nothing but paths."""
     unknown_operator: bool = False
     restored_nothing: bool = False
+
+
+class Forms(Protocol):
+    """The Forms that a stream draws."""
+
+    def is_artwork(self, xobject: Object) -> bool:
+        """Whether it is a Form that draws nothing but paths."""
+
+    def draw(self, form: Object, times: int, is_cut_out: bool = False) -> Drawn:
+        """`is_cut_out` says that the drawings are within a long stretch of artwork."""
+
+
+class Care(NamedTuple):
+    """How closely a stream is read."""
+
+    exact: bool
+    """Every operation is followed but for artwork, as pairing needs."""
+    counts_tokens: bool
+    """Skimmed tokens are counted too. That is needed only where there are more bytes than tokens allowed."""
 
 
 class _Saved(NamedTuple):
@@ -52,29 +85,35 @@ class Scanner:
     """Reads one stream into `drawn`, and shows a cutter what it passes."""
 
     def __init__(
-        self,
-        drawn: Drawn,
-        resources: Resources,
-        matrix: Matrix,
-        draw_form: Callable[[Object, Matrix, Resources], Drawn],
-        cutter: Cutter | None,
+        self, drawn: Drawn, resources: Resources, forms: Forms, care: Care, cutter: Cutter | None
     ) -> None:
         self._drawn = drawn
         self._resources = resources
-        self._matrix = matrix
-        self._draw_form = draw_form
+        self._matrix = (
+            tuple(numbers(drawn.obj.get("/Matrix"), 6) or IDENTITY) if is_form(drawn.obj) else IDENTITY
+        )
+        self._forms = forms
+        self._care = care
         self._cutter = cutter
+        self._xobjects: dict[bytes, Any] = {}
         self._saved: list[_Saved] = []
         self._marks: list[int | None] = []
         self._unpainted: list[int] = []
+        self._unillustrated: list[tuple[int, int]] = []
+        """Each MCID comes after the depth of its mark."""
         self._compatibility = 0
+        self._steps_through_xobjects_until = 0
 
     def scan(self, data: bytes, tokenizer: Tokenizer, skimmer: Skimmer | None) -> None:
         position = 0
         while True:
-            position = self._skim(skimmer, position) if skimmer else position
-            operation = (skimmer and skimmer.operation(position)) or tokenizer.read(data, position)
-            if operation is None:
+            end = self._skim(skimmer, position) if skimmer else position
+            operation = skimmer.operation(end) if skimmer else None
+            if self._care.counts_tokens:
+                tokenizer.tokens.charge(count_tokens(data[position : operation.end if operation else end]))
+            if operation:
+                tokenizer.steps.charge()
+            elif not (operation := tokenizer.read(data, end)):
                 return
             if skimmer and operation.operator in _BEGIN_MARK and self._cutter and self._cutter.in_text:
                 skimmer.expect_marks_in_text()
@@ -82,17 +121,52 @@ class Scanner:
             position = operation.end
 
     def _skim(self, skimmer: Skimmer, start: int) -> int:
-        """State matters only to a cutter, and only until the last wanted mark has ended."""
+        """State matters only to pairing, and to a cutter until the last wanted mark has ended."""
+        if self._care.exact:
+            return self._skim_artwork(skimmer, start)
         cutter = self._cutter
         if cutter and not (cutter.is_keeping or skimmer.has_stop_after(start) or self._has_named_marks):
             cutter.finish()
         if cutter is None or cutter.finished:
-            return skimmer.over_inert(start)
+            start = skimmer.over_inert(start)
+            return self._draw_all(skimmer, start, skimmer.over_textless(start))
         if cutter.in_text:
             end = skimmer.over_lines(start)
             return end if end > start and cutter.take_lines(start, end) else start
         end = skimmer.over_neutral(start) if cutter.takes_groups else start
-        return end if end > start and cutter.take_groups(start, end) else start
+        start = end if end > start and cutter.take_groups(start, end) else start
+        return (
+            start if cutter.is_keeping else self._draw_all(skimmer, start, skimmer.over_artwork(start, True))
+        )
+
+    def _skim_artwork(self, skimmer: Skimmer, start: int) -> int:
+        end = skimmer.over_artwork(start, with_xobjects=start >= self._steps_through_xobjects_until)
+        if end == start:
+            return start
+        names = skimmer.xobjects(start, end)
+        if not all(self._forms.is_artwork(self._xobject(name)) for name in names):
+            self._steps_through_xobjects_until = end
+            return self._skim_artwork(skimmer, start)
+        paints, is_long = skimmer.paints(start, end), end - start >= _LONG_ARTWORK_BYTES
+        if paints:
+            self._note_painting(is_illustration=is_long or bool(names))
+        if is_long:
+            self._drawn.artwork.append(Stretch(start, end, paints))
+        for name, times in names.items():
+            self._forms.draw(self._xobject(name), times, is_cut_out=is_long)
+        return end
+
+    def _draw_all(self, skimmer: Skimmer, start: int, end: int) -> int:
+        if end > start:
+            for name, times in skimmer.xobjects(start, end).items():
+                if is_form(form := self._xobject(name)):
+                    self._forms.draw(form, times)
+        return end
+
+    def _xobject(self, name: bytes) -> Any:
+        if name not in self._xobjects:
+            self._xobjects[name] = self._resources.find("/XObject", name)
+        return self._xobjects[name]
 
     @cached_property
     def _has_named_marks(self) -> bool:
@@ -134,6 +208,9 @@ class Scanner:
         if mcid is not None:
             self._drawn.opened.add(mcid)
             self._unpainted.append(mcid)
+            self._unillustrated.append((len(self._marks), mcid))
+        if properties and b"/ActualText" in properties:
+            self._unillustrated.append((len(self._marks), STANDS_FOR_TEXT))
         if self._cutter:
             self._cutter.begin_mark(operation, mcid, properties)
 
@@ -153,8 +230,10 @@ class Scanner:
         return integer(properties, "/MCID"), written
 
     def _end_mark(self) -> None:
-        if self._marks and self._marks.pop() is not None and self._unpainted:
-            self._unpainted.pop()
+        if self._marks and self._marks.pop() is not None:
+            del self._unpainted[-1:]
+        while self._unillustrated and self._unillustrated[-1][0] > len(self._marks):
+            self._unillustrated.pop()
 
     def _restore(self) -> None:
         if not self._saved:
@@ -165,12 +244,19 @@ class Scanner:
             self._cutter.text = text
 
     def _paint(self, operation: Operation) -> None:
+        draws = operation.operator == b"Do" and bool(operation.operands)
+        self._note_painting(is_illustration=draws)
+        if draws and is_form(form := self._xobject(operation.operands[-1])):
+            drawn = self._forms.draw(form, 1)
+            if self._care.exact and not self._forms.is_artwork(form):
+                self._drawn.forms.append(replace(drawn, matrix=self._matrix))
+
+    def _note_painting(self, is_illustration: bool) -> None:
         self._drawn.painted.update(self._unpainted)
         self._unpainted.clear()
-        if operation.operator == b"Do" and operation.operands:
-            target = self._resources.find("/XObject", operation.operands[-1])
-            if is_form(target):
-                self._drawn.forms.append(self._draw_form(target, self._matrix, self._resources))
+        if is_illustration:
+            self._drawn.illustrated.update(mcid for _, mcid in self._unillustrated)
+            self._unillustrated.clear()
 
 
 def multiply(first: Matrix, then: Matrix) -> Matrix:

@@ -5,6 +5,7 @@ they stop at goes to the tokenizer, one operation at a time.
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from functools import cache
 
@@ -36,6 +37,7 @@ _STYLE = rb"rg|RG|scn?|SCN?|[gGkKwJjMi]|%b%b(?:gs|cs|CS|ri|scn|SCN)|\[%b\]%bd" %
 _PATH = rb"re|[WfBb]\*?|[mlcvyhSsFn]"
 _TEXT = rb"T[dmDL*]|%b|%b[ \n\r]++[-0-9.]{1,20}+[ \n\r]++Tf" % (_SHOW, _NAME)
 _SPACING = rb"T[cwzsr]"
+_DRAW = rb"%b%bDo" % (_NAME, _S)
 _BEGIN_MARK = rb"%b%b(?:%b%bBDC|BMC)" % (_NAME, _S, _PROPERTIES, _S)
 
 
@@ -71,6 +73,21 @@ def _inert() -> re.Pattern[bytes]:
 
 
 @cache
+def _artwork(with_xobjects: bool) -> re.Pattern[bytes]:
+    """As in "0 0 m 9 9 l S q 1 0 0 1 5 5 cm /Marker Do Q": no text, no marks, and each `cm` undone."""
+    plain = (_PATH, _DRAW, _STYLE) if with_xobjects else (_PATH, _STYLE)
+    saved = _run(b"cm", *plain)
+    for _ in range(2):
+        saved = _run(b"cm", *plain, _group(b"q", saved, b"Q"))
+    return re.compile(_run(*plain, _group(b"q", saved, b"Q")))
+
+
+@cache
+def _textless() -> re.Pattern[bytes]:
+    return re.compile(_run(rb"cm|[qQ]", _DRAW, _PATH, _STYLE))
+
+
+@cache
 def _lines() -> re.Pattern[bytes]:
     """Both repeats are bounded: a match that fails or is refused is tried again at the next operation."""
     line = rb"(?>%b(?:%b|%b)%b){0,32}+%bT[dDm]%b" % (_NUMBERS, _SHOW, _SPACING, _END, _NUMBERS, _END)
@@ -87,7 +104,7 @@ def _operation() -> re.Pattern[bytes]:
 
 def compile_ahead() -> None:
     """The patterns that nearly every document needs, for a worker that has time to spare."""
-    _neutral(0), _inert(), _lines(), _operation()
+    _neutral(0), _inert(), _artwork(True), _artwork(False), _textless(), _lines(), _operation()
 
 
 def without_shows(lines: bytes) -> bytes:
@@ -95,19 +112,35 @@ def without_shows(lines: bytes) -> bytes:
     return re.sub(_SHOW, b"", lines)
 
 
+_ANY_STRING = re.compile(_STRING)
+_XOBJECT = re.compile(rb"(%b)%bDo" % (_NAME, _S))
+_PAINTS = re.compile(rb"(?<!\S)(?:[fFSsBb]\*?|Do)(?![^\s/<(\[])")
+# Each byte as what it is to the count of tokens. `<<` and `>>` are one token each.
+_KINDS = {**dict.fromkeys(b" \n\r\t", b" "), **dict.fromkeys(b"[]", b"["), **dict.fromkeys(b"<>", b"<")}
+_TO_KINDS = b"".join(b"/" if byte == ord("/") else _KINDS.get(byte, b"x") for byte in range(256))
 _MCID = re.compile(rb"/MCID[ \n\r\t-]*+0*+(\d{0,20})")
 
 
+def count_tokens(skimmed: bytes) -> int:
+    """In content that the patterns have passed over."""
+    kinds = _ANY_STRING.sub(b"[", skimmed).translate(_TO_KINDS)
+    words = kinds.startswith(b"x") + sum(map(kinds.count, (b" x", b"[x", b"<x")))
+    return words + kinds.count(b"/") + kinds.count(b"[") + kinds.count(b"<<")
+
+
 def is_safe(limits: PdfLimits) -> bool:
-    """Whether all that the patterns pass over is within these limits, in a stream of `operand_bytes`."""
-    return limits.token_bytes >= 65_536 and limits.operands >= 256 and limits.operand_nesting >= 2
+    """Whether all that the patterns pass over is within these limits."""
+    sizes = limits.token_bytes, limits.operand_bytes
+    return min(sizes) >= 65_536 and limits.operands >= 256 and limits.operand_nesting >= 2
 
 
 class Skimmer:
     """Skims one stream, but never into or over the start of marked content that is wanted."""
 
-    def __init__(self, data: bytes, wanted: Collection[int]) -> None:
+    def __init__(self, data: bytes, wanted: Collection[int], operand_bytes: int = 2**20) -> None:
         self._data = data
+        # No pattern bounds an array of strings, so those that take one see no further than this.
+        self._reach = operand_bytes
         # A false stop, as in a string, costs only a few slow steps.
         written = {b"%d" % mcid if mcid else b"" for mcid in wanted}
         stops = [mcid.start() for mcid in _MCID.finditer(data) if mcid[1] in written] if wanted else []
@@ -135,7 +168,7 @@ class Skimmer:
 
     def operation(self, start: int) -> Operation | None:
         """The next operation, if it is a plain one. That is quicker than reading its tokens."""
-        if not (found := _operation().match(self._data, start)):
+        if not (found := _operation().match(self._data, start, start + self._reach)):
             return None
         first, numbers, properties, operator = found.groups()
         operands = list(filter(None, (first, *numbers.split(), properties)))
@@ -145,8 +178,29 @@ class Skimmer:
         """Over all that draws no Form or image and opens no wanted mark, whatever state it changes."""
         return self._skim(_inert(), start)
 
+    def over_artwork(self, start: int, with_xobjects: bool) -> int:
+        """Over drawing that leaves the matrix, the text state and the open marks as it found them."""
+        return self._over(_artwork(with_xobjects), start)
+
+    def over_textless(self, start: int) -> int:
+        """Over paths and XObjects, whatever becomes of the matrix."""
+        return self._over(_textless(), start)
+
+    def xobjects(self, start: int, end: int) -> Counter[bytes]:
+        """How often each name is drawn in what one of those two has passed over."""
+        if self._data.find(b"Do", start, end) < 0:
+            return Counter()
+        return Counter(found[1] for found in _XOBJECT.finditer(self._data, start, end))
+
+    def paints(self, start: int, end: int) -> bool:
+        return _PAINTS.search(self._data, start, end) is not None
+
+    def _over(self, pattern: re.Pattern[bytes], start: int) -> int:
+        run = pattern.match(self._data, start)
+        return run.end() if run else start
+
     def _skim(self, pattern: re.Pattern[bytes], start: int) -> int:
         while self._stops[-1] < start:
             self._stops.pop()
-        run = pattern.match(self._data, start, self._stops[-1] + 1)
+        run = pattern.match(self._data, start, min(self._stops[-1] + 1, start + self._reach))
         return run.end() if run else start

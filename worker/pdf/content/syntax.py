@@ -28,10 +28,11 @@ class Operation(NamedTuple):
 
 
 class Tokenizer:
-    """Reads one page's streams, and holds them to the token quotas."""
+    """Reads one stream, and holds it to the token quotas."""
 
     def __init__(self, limits: PdfLimits) -> None:
         self.tokens = Quota(limits, "tokens_per_page")
+        self.steps = Quota(limits, "parsing_steps_per_page")
         self._token_bytes = Quota(limits, "token_bytes")
         self._operand_bytes = Quota(limits, "operand_bytes")
         self._operands = Quota(limits, "operands")
@@ -58,6 +59,7 @@ class Tokenizer:
             if kind == _STRING:
                 end = self._string_end(data, begin)
             self.tokens.charge()
+            self.steps.charge()
             self._token_bytes.check(end - begin)
             if kind == _KEYWORD:
                 self.irregular |= bool(closers)

@@ -35,7 +35,6 @@ class Drawing:
         self._parents: dict[Handle, Handle | None] = {}
         self._forms: set[Handle] = set()
         self._paired: set[Ref] = set()
-        self._drawings = [drawn.ref for drawn in survey.drawings]
         self._pairs_forms = survey.is_exact and survey.trusted
         count = pdfium.count_page_objects(page.handle)
         self._objects.check(count)
@@ -49,7 +48,7 @@ class Drawing:
             return None
         if not self._pairs_forms:
             return "form_untrusted"
-        if self._drawings.count(owner) > 1:
+        if self._survey.is_drawn_twice(owner):
             return "form_drawn_twice"
         return None if owner in self._paired else "form_ambiguous"
 
@@ -111,7 +110,7 @@ class Drawing:
         self._parents |= dict.fromkeys(objects, form)
         kinds = list(map(pdfium.object_type, objects))
         forms = [obj for obj, kind in zip(objects, kinds, strict=True) if kind == pdfium.FORM_OBJECT]
-        pairs = pair(forms, drawn.forms) if forms and drawn and self._pairs_forms else {}
+        pairs = pair(forms, drawn.forms) if drawn and drawn.forms and self._pairs_forms else {}
         labels = map(self._marks.labeller(drawn.ref if drawn else None, outer), objects)
         for obj, kind, label in zip(objects, kinds, labels, strict=True):
             if kind == pdfium.TEXT_OBJECT:

@@ -1,25 +1,28 @@
-"""What PDFium is given for a page: an excerpt where there is one, else the page in the file."""
+"""What PDFium is given for a page: an excerpt, the page less its heavy artwork, or the page itself."""
 
-from pikepdf import Dictionary
+from pikepdf import Dictionary, Name
 
 from .. import pdfium
 from ..content.excerpt import SETS_FONT
+from ..content.scanner import STANDS_FOR_TEXT
 from ..content.survey import Content, Survey
+from ..copies import Copy, Id, with_content
+from ..limitation import Quota
 from .drawing import Drawing
 
 
 class Sheet:
     def __init__(self, content: Content, survey: Survey, excerpt: bytes | None = None) -> None:
+        self._context = content.context
         self._limits = content.context.limits
         self._content = content
         self._survey = survey
-        self._excerpt = None if excerpt is None or self._sets_fonts_with_gs() else excerpt
-        self._fonts = self._write_fonts(excerpt) if excerpt else b"<<>>"
+        self._excerpt = excerpt
 
     def draw(self) -> Drawing:
-        if staged := self._stage():
+        if staged := self._stage_excerpt():
             return Drawing(staged, self._survey, self._limits)
-        drawing = Drawing(self._load_original(), self._survey, self._limits)
+        drawing = Drawing(self._load(), self._survey, self._limits)
         # The headings are read without the rest, but the quota is on all of the page's characters.
         if self._survey.may_pass_character_quota:
             with drawing.characters():
@@ -27,30 +30,70 @@ class Sheet:
         return drawing
 
     def whole_page(self) -> pdfium.Page:
-        """The page as it is, for work that needs no marks."""
-        return self.draw().page if self._survey.may_pass_object_quotas else self._load_original()
+        """The page with all its text, for work that needs no marks."""
+        return self.draw().page if self._survey.may_pass_object_quotas else self._load()
 
-    def _load_original(self) -> pdfium.Page:
-        return self._content.context.original.load(self._content.page.place)
+    def _load(self) -> pdfium.Page:
+        if self._survey.has_heavy_artwork and (lightened := self._stage_lightened()):
+            return lightened
+        self._check_repeats(self._survey.total(lambda stream: len(stream.data)), self._survey.root.calls)
+        return self._context.original.load(self._content.page.place)
 
-    def _stage(self) -> pdfium.Page | None:
-        if self._excerpt is None:
+    def _check_repeats(self, size: int, calls: int) -> None:
+        """PDFium reads a Form again for each drawing, and cannot be stopped while it loads a page."""
+        Quota(self._limits, "objects_per_page").check(calls)
+        Quota(self._limits, "page_content_bytes").check(size if calls else 0)
+
+    def _stage_excerpt(self) -> pdfium.Page | None:
+        if self._excerpt is None or self._content.resources.sets_fonts_with_gs():
             return None
-        context = self._content.context
-        with context.diagnostics.excusing_losses():
-            return context.stage.load(self._excerpt, self._fonts)
+        named = {
+            name: self._content.resources.find("/Font", name) for name in SETS_FONT.findall(self._excerpt)
+        }
+        fonts = {name: font for name, font in sorted(named.items()) if isinstance(font, Dictionary)}
+        if any(map(_draws_from_the_page, fonts.values())):
+            return None
+        written = b"".join(b"%b %b" % (name, font.unparse()) for name, font in fonts.items())
+        with self._context.diagnostics.excusing_losses():
+            return self._context.stage.load(
+                self._excerpt, b"/MediaBox[0 0 1 1]/Resources<</Font<<%b>>>>" % written, {}
+            )
 
-    def _write_fonts(self, excerpt: bytes) -> bytes:
-        fonts = (
-            (name, self._content.resources.find("/Font", name)) for name in set(SETS_FONT.findall(excerpt))
+    def _stage_lightened(self) -> pdfium.Page | None:
+        survey = self._survey if self._survey.is_exact else self._content.survey(exact=True)
+        if not self._can_lighten(survey):
+            return None
+        times = survey.times_drawn_lightened
+        self._check_repeats(
+            sum(count * len(stream.lightened) for stream, count in times.items()), times.total() - 1
         )
-        entries = sorted(
-            b"%b %b" % (name, font.unparse()) for name, font in fonts if isinstance(font, Dictionary)
-        )
-        return b"<<%b>>" % b"".join(entries)
+        forms: dict[Id, Copy] = {
+            form.drawn.obj.objgen: with_content(form.drawn.obj, form.lightened)
+            for form in times
+            if form is not survey.root
+        }
+        with self._context.diagnostics.excusing_losses():
+            return self._context.light_stage.load(survey.root.lightened, self._page_entries(), forms)
 
-    def _sets_fonts_with_gs(self) -> bool:
-        states = self._content.resources.category("/ExtGState")
-        return states is not None and any(
-            isinstance(state, Dictionary) and "/Font" in state for state in states.values()
+    def _can_lighten(self, survey: Survey) -> bool:
+        """`ActualText` can stand in for artwork, whose box is then the text's."""
+        streams = survey.times_drawn
+        return (
+            survey.trusted
+            and any(stream.drawn.artwork for stream in streams)
+            and len({stream.drawn.ref for stream in streams}) == len(streams)
+            and survey.page.illustrated.isdisjoint({*self._content.measured, STANDS_FOR_TEXT})
+            and not any(form.illustrated for form in survey.drawings[1:])
+            and not any(stream.resources.sets_fonts_with_gs() for stream in streams)
         )
+
+    def _page_entries(self) -> bytes:
+        geometry, resources = self._content.page.geometry(), self._content.resources.own
+        boxes = b"/MediaBox[%f %f %f %f]/CropBox[%f %f %f %f]" % (*geometry.media_box, *geometry.crop_box)
+        written = b"<<>>" if resources is None else resources.unparse()
+        return b"%b/Rotate %d/Resources %b" % (boxes, geometry.rotate, written)
+
+
+def _draws_from_the_page(font: Dictionary) -> bool:
+    """The glyphs of a Type 3 font that has no resources use the page's."""
+    return font.get("/Subtype") == Name.Type3 and not isinstance(font.get("/Resources"), Dictionary)

@@ -33,10 +33,15 @@ _SEGMENTS_OF_A_PICTURE = 100
 
 @contextmanager
 def read_page(
-    context: Context, page: Page, listed: Set[Key] = frozenset()
+    context: Context, page: Page, listed: Set[Key] = frozenset(), stood_for: Set[Key] = frozenset()
 ) -> Iterator[tuple[PageText, Reading]]:
-    """The page's text and, until the block ends, its glyphs. `listed` is what the tags list on the page."""
-    whole = _WholePage(Content(context, page), listed)
+    """The page's text and, until the block ends, its glyphs.
+
+    `listed` is what the tags list on the page, and `stood_for` the part of it that has `ActualText`.
+    """
+    content = Content(context, page)
+    content.measured.update(mcid for _, mcid in stood_for)
+    whole = _WholePage(content, listed)
     reading, direction = whole.read()
     with reading:
         text = PageText(

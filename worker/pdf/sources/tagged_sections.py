@@ -89,7 +89,8 @@ class TaggedSections:
     def _read_page(self, page: Page) -> tuple[PageText, None]:
         parts = (entry.block.parts[place] for entry, place in self._by_page.get(page.ref, ()))
         content = [marked for part in parts for marked in part.content]
-        with read_page(self._context, page, {marked.key for marked in content}) as (text, _):
+        stood_for = {marked.key for marked in content if marked.stand_in}
+        with read_page(self._context, page, {marked.key for marked in content}, stood_for) as (text, _):
             text.has_actual_text = any(
                 piece_of(each, self._structure).stand_in for each in content if each.stand_in
             )
