@@ -36,11 +36,14 @@ def _bind(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
     return ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result, *arguments))
 
 
-def _bind_unchecked(name: str, result: Any) -> Callable[[c_void_p, int], Any]:
-    """For what is asked of every character. Converting the arguments would be half of the time."""
-    call: Any = _bind(name, result, c_void_p, c_int)
+def _bind_unchecked(name: str, result: Any, *answers: Any) -> Callable[..., Any]:
+    """For what is asked of many characters. Converting the arguments would be half of the time.
+
+    The caller must pass the page's text as a `c_void_p`, and ctypes arrays for the answers.
+    """
+    call: Any = _bind(name, result, c_void_p, c_int, *answers)
     call.argtypes = None
-    return cast(Callable[[c_void_p, int], Any], call)
+    return cast(Callable[..., Any], call)
 
 
 _P = c_void_p
@@ -90,12 +93,12 @@ character_object = _bind_unchecked("FPDFText_GetTextObject", _P)
 character_unmapped = _bind_unchecked("FPDFText_HasUnicodeMapError", c_int)
 character_is_wrap_hyphen = _bind("FPDFText_IsHyphen", c_int, _P, c_int)
 character_box = _bind("FPDFText_GetCharBox", c_int, _P, c_int, _P, _P, _P, _P)
-character_cell = _bind("FPDFText_GetLooseCharBox", c_int, _P, c_int, _P)
-character_origin = _bind("FPDFText_GetCharOrigin", c_int, _P, c_int, _P, _P)
-character_matrix = _bind("FPDFText_GetMatrix", c_int, _P, c_int, _P)
+character_cell = _bind_unchecked("FPDFText_GetLooseCharBox", c_int, _P)
+character_origin = _bind_unchecked("FPDFText_GetCharOrigin", c_int, _P, _P)
+character_matrix = _bind_unchecked("FPDFText_GetMatrix", c_int, _P)
 count_object_boxes = _bind("FPDFText_CountRects", c_int, _P, c_int, c_int)
 object_box = _bind("FPDFText_GetRect", c_int, _P, c_int, _P, _P, _P, _P)
-character_size = _bind("FPDFText_GetFontSize", c_double, _P, c_int)
+character_size = _bind_unchecked("FPDFText_GetFontSize", c_double)
 
 create_bitmap = _bind("FPDFBitmap_CreateEx", _P, c_int, c_int, c_int, _P, c_int)
 destroy_bitmap = _bind("FPDFBitmap_Destroy", None, _P)

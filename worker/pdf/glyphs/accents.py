@@ -35,7 +35,6 @@ def find_accents(characters: Characters, text: str) -> Iterator[Accent]:
 
 def _letter_under(characters: Characters, text: str, accent: int) -> int | None:
     direction, size = characters.font(accent)
-    direction /= abs(direction) or 1
     [box] = characters.boxes([accent])
     box = project(box, direction)
     middle, size = (box[0] + box[2]) / 2, max(size, 2 * (box[2] - box[0]))

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import compress, repeat
 from math import ceil, hypot
+from struct import Struct
 from typing import Self
 
 from ....protocol.limits import PdfLimits
@@ -14,6 +15,7 @@ from ....protocol.values import Rect
 from .. import pdfium
 from ..limitation import Quota
 from ..pdfium import Handle
+from ..text.line import ACROSS
 
 # What PDFium leaves in place of a hyphen that ends a line. It puts no line break after it.
 WRAP_HYPHEN = "\x02"
@@ -22,10 +24,13 @@ NOTHING = "\x1f"
 # PDF's numbers end far below this, so a box that passes it comes from a senseless matrix.
 FAR = 1e30
 
-# Where PDFium writes its answers, and their addresses.
-_floats, _doubles = (ctypes.c_float * 6)(), (ctypes.c_double * 2)()
-_FLOATS, _X = ctypes.addressof(_floats), ctypes.addressof(_doubles)
-_Y = _X + ctypes.sizeof(ctypes.c_double)
+# Where PDFium writes its answers.
+_floats, _x, _y = (ctypes.c_float * 6)(), (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
+_four_floats = Struct("4f").unpack_from
+# An OCR layer tilts each line a little. Up to this slope a line runs across.
+_TILT = 0.05
+# So many glyphs show the true size of a Type 3 font, most of whose letters have this share of it.
+_SAMPLE, _LETTER_HEIGHT = 12, 0.7
 
 
 class Characters:
@@ -39,6 +44,7 @@ class Characters:
         self.count: int = pdfium.count_characters(self._handle)
         self.object = partial(pdfium.character_object, self._pointer)
         """A character's text object. None for the spaces and breaks that PDFium puts between objects."""
+        self._fonts: dict[object, tuple[complex, float]] = {}
         quota = Quota(limits, "characters_per_page")
         if self.count > quota.limit:
             self.close()
@@ -90,21 +96,45 @@ class Characters:
         return left == right and bottom == top
 
     def origin(self, index: int) -> complex:
-        pdfium.character_origin(self._handle, index, _X, _Y)
-        return complex(_doubles[0], _doubles[1])
+        pdfium.character_origin(self._pointer, index, _x, _y)
+        return complex(_x[0], _y[0])
 
     def cell(self, index: int) -> Rect:
         """As wide as the glyph's advance, and as high as its font."""
-        pdfium.character_cell(self._handle, index, _FLOATS)
-        left, top, right, bottom = _floats[:4]
+        pdfium.character_cell(self._pointer, index, _floats)
+        left, top, right, bottom = _four_floats(_floats)
         return left, bottom, right, top
 
+    def cells_around(self, first: int, last: int) -> Rect:
+        """Around the cells of two glyphs. Every line needs it, and `min` and `max` would take longer."""
+        left, bottom, right, top = self.cell(first)
+        other_left, other_bottom, other_right, other_top = self.cell(last)
+        return (
+            left if left < other_left else other_left,
+            bottom if bottom < other_bottom else other_bottom,
+            right if right > other_right else other_right,
+            top if top > other_top else other_top,
+        )
+
     def font(self, index: int) -> tuple[complex, float]:
-        """The way in which a glyph's baseline runs, as a vector of any length, and its font's size."""
-        pdfium.character_matrix(self._handle, index, _FLOATS)
-        a, b, c, d = _floats[:4]
-        size: float = pdfium.character_size(self._handle, index)
-        return complex(a, b) * size, abs(size) * hypot(c, d)
+        """The direction in which a glyph's baseline runs, of length 1, and its font's size on the page."""
+        pdfium.character_matrix(self._pointer, index, _floats)
+        key = _four_floats(_floats), pdfium.character_size(self._pointer, index)
+        return self._fonts.get(key) or self._fonts.setdefault(key, self._measure_font(index, *key))
+
+    def _measure_font(self, index: int, matrix: Sequence[float], nominal: float) -> tuple[complex, float]:
+        direction, size = complex(*matrix[:2]) * nominal, abs(nominal) * hypot(*matrix[2:])
+        obj = self.object(index)
+        if obj and pdfium.has_type_3_font(obj):  # it can have any nominal size
+            sample = [at for at in range(index, min(index + _SAMPLE, self.count)) if self.object(at) == obj]
+            extent = max(
+                min(2 * (right - left), top - bottom) for left, bottom, right, top in self.boxes(sample)
+            )
+            size = size if extent / 3 < size < extent * 20 or not extent else extent / _LETTER_HEIGHT
+        if abs(direction.imag) <= _TILT * direction.real or not hypot(direction.real, direction.imag) < FAR:
+            return ACROSS, max(size, 1e-3)
+        direction /= abs(direction)
+        return complex(round(direction.real, 2), round(direction.imag, 2)), max(size, 1e-3)
 
     def boxes(self, indexes: Sequence[int]) -> list[Rect]:
         """The tight boxes."""
@@ -117,8 +147,8 @@ class Characters:
         """How many text objects follow each other in these characters."""
         return int(pdfium.count_object_boxes(self._handle, span.start, len(span)))
 
-    def object_boxes(self, span: range) -> list[Rect]:
-        count = self.count_objects(span)
+    def object_boxes(self, count: int) -> list[Rect]:
+        """Around the glyphs of each of the objects that were last counted."""
         sides, left, bottom, right, top = pdfium.rect_array("d", count)
         all(map(pdfium.object_box, repeat(self._handle), range(count), left, top, right, bottom))
         return _rects(sides)

@@ -12,7 +12,7 @@ from ..content.survey import Survey
 from ..limitation import Quota
 from ..objects import Ref
 from ..pdfium import Handle
-from .characters import Characters
+from .characters import FAR, Characters
 from .marks import Label, Marks
 from .pairing import children, pair
 
@@ -96,6 +96,8 @@ class Drawing:
     def bounds(self, objects: Iterable[Handle]) -> Rect:
         """PDFium measures an object in a Form in the Form's own space, so the whole Form stands for it."""
         sides = pdfium.bounds([[*self.with_forms_around(obj)][-1] for obj in objects])
+        if not abs(sum(sides)) < FAR:
+            return 0, 0, 0, 0
         return min(sides[0::4]), min(sides[1::4]), max(sides[2::4]), max(sides[3::4])
 
     def with_forms_around(self, obj: Handle | None) -> Iterator[Handle]:

@@ -24,6 +24,10 @@ class Label(NamedTuple):
     stand_in: StandIn | None = None
     artifact: bool = False
 
+    def is_like(self, other: "Label") -> bool:
+        """Whether two objects can be in one run."""
+        return self is other or (self.keys == other.keys and self.artifact == other.artifact)
+
 
 UNMARKED = Label()
 
@@ -31,17 +35,18 @@ UNMARKED = Label()
 class Marks:
     """The marks of one page."""
 
-    def __init__(self, page: pdfium.Page) -> None:
+    def __init__(self, page: pdfium.Page, may_have_actual_text: bool = True) -> None:
+        self._may_have_actual_text = may_have_actual_text
         self._page = page
         self._actual_texts: dict[Handle, tuple[Handle, bytes]] = {}
 
-    def _label(self, obj: Handle, owner: Ref | None, outer: Label) -> Label:
+    def _label(self, marks: list[Handle], obj: Handle, owner: Ref | None, outer: Label) -> Label:
         """`outer` is the label of the Form that holds the object. An MCID counts only with an owner."""
         keys, stand_in, artifact = outer
-        for mark in _marks(obj):
+        for mark in marks:
             if owner and (mcid := _mcid(mark)) is not None:
                 keys |= {(owner, mcid)}
-            if (written := _actual_text(mark)) is not None:
+            if self._may_have_actual_text and (written := _actual_text(mark)) is not None:
                 self._actual_texts[mark] = obj, written
                 stand_in = stand_in or StandIn(mark, decode_text(written))
             artifact = artifact or _is_artifact(mark)
@@ -57,7 +62,7 @@ class Marks:
                 return outer
             innermost = pdfium.object_mark(obj, depth - 1)
             if innermost not in known:
-                known[innermost] = self._label(obj, owner, outer)
+                known[innermost] = self._label([*_marks(obj, depth - 1), innermost], obj, owner, outer)
             return known[innermost]
 
         return label_of
@@ -78,11 +83,11 @@ class Marks:
 
 
 def mcids(obj: Handle) -> Iterator[int]:
-    return (mcid for mcid in map(_mcid, _marks(obj)) if mcid is not None)
+    return (mcid for mcid in map(_mcid, _marks(obj, pdfium.count_marks(obj))) if mcid is not None)
 
 
-def _marks(obj: Handle) -> list[Handle]:
-    return [pdfium.object_mark(obj, place) for place in range(pdfium.count_marks(obj))]
+def _marks(obj: Handle, count: int) -> list[Handle]:
+    return [pdfium.object_mark(obj, place) for place in range(count)]
 
 
 def _mcid(mark: Handle) -> int | None:

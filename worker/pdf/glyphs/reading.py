@@ -1,6 +1,6 @@
 """PDFium's reading of a page, or of one heading on it, as runs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from heapq import merge
 from typing import Self
 
@@ -65,11 +65,11 @@ class Reading:
             self.runs = [run for _, run in merge(drawn, pictured, key=lambda each: painted.get(each[0], 0))]
 
 
-def picture_boxes(drawing: Drawing) -> dict[Key, Rect]:
-    """Where marked content draws something other than text."""
+def picture_boxes(drawing: Drawing, keys: Set[Key]) -> dict[Key, Rect]:
+    """Where this marked content draws something other than text."""
     objects: dict[Key, list[Handle]] = {}
     for obj, label in drawing.pictures.items():
-        for key in label.keys:
+        for key in label.keys & keys:
             objects.setdefault(key, []).append(obj)
     return {key: drawing.bounds(own) for key, own in objects.items()}
 

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from itertools import groupby, pairwise
+from functools import lru_cache
+from itertools import groupby
 
 from ....protocol.text import UNSPACED, is_unspaced
 from ....protocol.values import Rect
@@ -16,8 +17,7 @@ from .accents import find_accents
 from .characters import NOTHING, WRAP_HYPHEN, Characters
 from .marks import Label
 
-# One of PDFium's lines.
-LINE = re.compile(f"[^\r\n{WRAP_HYPHEN}]+{WRAP_HYPHEN}?|{WRAP_HYPHEN}")
+_LINE = re.compile(f"[^\r\n{WRAP_HYPHEN}]+{WRAP_HYPHEN}?|{WRAP_HYPHEN}")
 _UNUSUAL = re.compile("[^ -~\r\n]")
 _SPACE_BESIDE_CJK = re.compile(f" (?:(?<={UNSPACED} )|(?={UNSPACED}))")
 _SPACE_BESIDE_HANGUL = re.compile(" (?:(?<=[\uac00-\ud7a3] )|(?=[\uac00-\ud7a3]))")
@@ -28,6 +28,7 @@ _MANIFOLD_HYPHEN = re.compile("-\xad\u2010?")
 _WIDEST_LETTER_SPACING = 2.5
 _NO_GAP = 0.1
 _BOLD_OFFSET = 0.12
+_OBJECTS_THAT_PDFIUM_COMPARES = 5
 # Up to so many characters, as in any title, each is asked whether it has Unicode.
 _FEW = 256
 
@@ -47,6 +48,8 @@ class Spelling:
         """Where one index stands for none or for several characters."""
         self._overlaid: set[int] = set()
         """Accents and doubles, which are drawn but not read."""
+        self.lines = self._find_lines()
+        """Where each of PDFium's lines starts and ends."""
         self._correct({at: self._unmapped(at) for at in self._find_unmapped()})
         self._take_out(list(self._find_doubles()))
         self._compose_accents()
@@ -61,8 +64,7 @@ class Spelling:
             text = "".join(map(self._substitutes.get, range(start, end), text))
         elif text.isascii() and text.isprintable():
             return text
-        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-        return _MANIFOLD_HYPHEN.sub("-", respell(text.replace(WRAP_HYPHEN, "-")))
+        return _spell_glyph(text) if end - start == 1 else _spell(text)
 
     def has_ink(self, index: int) -> bool:
         return not self.text[index].isspace() or index in self._overlaid
@@ -90,12 +92,16 @@ class Spelling:
             for at, character in corrections.items():
                 characters[at] = character
             self.text = "".join(characters)
+            self.lines = self._find_lines()
+
+    def _find_lines(self) -> list[tuple[int, int]]:
+        return list(map(re.Match.span, _LINE.finditer(self.text)))
 
     def _find_unmapped(self) -> Iterator[int]:
         """PDFium gives a glyph's code where it has no Unicode, so such glyphs mostly look unusual."""
         everything = range(len(self.text))
         if len(everything) > _FEW:
-            ends = [at for line in LINE.finditer(self.text) for at in (line.start(), line.end() - 1)]
+            ends = [at for start, end in self.lines for at in (start, end - 1)]
             unusual = list(map(re.Match.start, _UNUSUAL.finditer(self.text)))
             if next(self._characters.unmapped(ends + unusual), None) is None:
                 return iter(())
@@ -111,17 +117,18 @@ class Spelling:
 
     def _find_doubles(self) -> Iterator[int]:
         """Glyphs that are drawn again for a bold look. PDFium itself looks only a few objects back."""
-        characters = self._characters
-        for line in LINE.finditer(self.text):
-            span = range(*line.span())
-            if characters.object(span[0]) != characters.object(span[-1]) and self._may_be_doubled(span):
-                yield from self._doubles(span)
+        object_at = self._characters.object
+        for start, end in self.lines:
+            if object_at(start) != object_at(end - 1) and self._may_be_doubled(range(start, end)):
+                yield from self._doubles(range(start, end))
 
     def _may_be_doubled(self, span: range) -> bool:
-        if 5 * self._characters.count_objects(span) > 3 * len(span):  # an object for each glyph
+        count = self._characters.count_objects(span)
+        if 5 * count > 3 * len(span):  # an object for each glyph
             start = self.text[span.start : span.stop].replace(" ", "")[:4]
             return len(start) == 4 and start[::2] == start[1::2]
-        return any(_coincide(*two) for two in pairwise(self._characters.object_boxes(span)))
+        boxes = self._characters.object_boxes(count) if count > _OBJECTS_THAT_PDFIUM_COMPARES else []
+        return any(map(_coincide, boxes, boxes[1:]))
 
     def _doubles(self, span: range) -> Iterator[int]:
         characters = self._characters
@@ -172,9 +179,7 @@ class Spelling:
     def _gap(self, earlier: int, later: int) -> float | None:
         """The room between two glyphs, as a share of the font's size. None if they are on two lines."""
         direction, size = self._characters.font(earlier)
-        one, other = (
-            project(self._characters.cell(at), direction / (abs(direction) or 1)) for at in (earlier, later)
-        )
+        one, other = (project(self._characters.cell(at), direction) for at in (earlier, later))
         size = max(size, min(one[2] - one[0], one[3] - one[1])) or 1
         along, across = max(other[0] - one[2], one[0] - other[2]), max(other[1] - one[3], one[1] - other[3])
         # Vertical text has upright glyphs.
@@ -217,9 +222,17 @@ class Spelling:
         return self._characters.object(at) in self._invisible
 
 
+def _spell(text: str) -> str:
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return _MANIFOLD_HYPHEN.sub("-", respell(text.replace(WRAP_HYPHEN, "-")))
+
+
+_spell_glyph = lru_cache(maxsize=1024)(_spell)
+
+
 def _coincide(one: Rect, other: Rect) -> bool:
     """Whether two boxes of one size lie on each other."""
-    reach = min(one[2] - one[0], one[3] - one[1]) / 3
+    reach = (one[3] - one[1]) / 4
     return (
         abs(one[0] - other[0]) < reach and abs(one[3] - other[3]) < reach and abs(one[2] - other[2]) < reach
     )

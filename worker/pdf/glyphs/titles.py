@@ -23,8 +23,9 @@ class Title(NamedTuple):
 
 def read_titles(sheet: Sheet, headings: Sequence[Sequence[Piece]]) -> Iterator[Title]:
     drawing = sheet.draw()
-    pictures = picture_boxes(drawing)
-    spotlight = Spotlight(drawing, {piece.key for pieces in headings for piece in pieces})
+    all_keys = {piece.key for pieces in headings for piece in pieces}
+    pictures = picture_boxes(drawing, all_keys)
+    spotlight = Spotlight(drawing, all_keys)
     drawing.reveal_spaces()
     for pieces in headings:
         keys = [piece.key for piece in pieces]

@@ -33,21 +33,19 @@ _SEGMENTS_OF_A_PICTURE = 100
 
 @contextmanager
 def read_page(
-    context: Context, page: Page, listed: Set[Key] = frozenset(), stood_for: Set[Key] = frozenset()
+    context: Context, page: Page, listed: Set[Key] = frozenset(), replaced: Set[Key] = frozenset()
 ) -> Iterator[tuple[PageText, Reading]]:
     """The page's text and, until the block ends, its glyphs.
 
-    `listed` is what the tags list on the page, and `stood_for` the part of it that has `ActualText`.
+    `listed` is what the tags list on the page, and `replaced` the part of it under an element's `ActualText`.
     """
     content = Content(context, page)
-    content.measured.update(mcid for _, mcid in stood_for)
+    content.measured.update(mcid for _, mcid in replaced)
     whole = _WholePage(content, listed)
     reading, direction = whole.read()
     with reading:
-        text = PageText(
-            page.place, page.geometry().crop_box, reading.runs, Orientation(direction, reading.right_to_left)
-        )
-        whole.add_pictures(text)
+        text = PageText(page.place, whole.box, reading.runs, Orientation(direction, reading.right_to_left))
+        whole.add_pictures(text, replaced)
         yield text, reading
 
 
@@ -57,6 +55,7 @@ class _WholePage:
     def __init__(self, content: Content, listed: Set[Key]) -> None:
         self._content = content
         self._listed = listed
+        self.box = content.page.geometry().crop_box
         self._limits = content.context.limits
         self._survey = content.survey(exact=any(owner != content.page.ref for owner, _ in listed))
         self._page = Sheet(content, self._survey).whole_page()
@@ -74,18 +73,22 @@ class _WholePage:
             reading = self._read(quarter_turns(direction))
         return reading, direction
 
-    def add_pictures(self, text: PageText) -> None:
-        if self._is_walked:
-            text.pictures = picture_boxes(self._drawing)
+    def add_pictures(self, text: PageText, replaced: Set[Key]) -> None:
+        if replaced:
+            text.has_actual_text = True
+            if not replaced <= {key for run in text.runs for key in run.keys}:
+                text.pictures = picture_boxes(self._drawing, replaced)
         if len(text.runs) <= _FEW_RUNS:
-            text.has_picture = self._draws_picture()
+            text.has_picture = self._survey.has_heavy_artwork or self._draws_picture()
 
     def _read(self, turns: int) -> Reading:
         if not self._is_walked and not self._needs_walk():
             characters = Characters(self._page, self._limits, turns)
             text = characters.text()
             if text and (text.isascii() or not _NEEDS_DRAWN_SPACES.search(text)):
-                marks = Marks(self._page).labeller(self._content.page.ref if self._listed else None)
+                marks = Marks(self._page, may_have_actual_text=False).labeller(
+                    self._content.page.ref if self._listed else None
+                )
                 return Reading(characters, text, marks if self._listed or self._holds(b"/Artifact") else None)
             if not self._drawing.inkless:
                 return Reading(characters, text, self._drawing.texts.__getitem__, self._drawing)
@@ -123,18 +126,18 @@ class _WholePage:
 
     def _take_shadows_away(self, runs: list[Line]) -> bool:
         """PDFium drops text that repeats other text in the same place, also where that is an artifact."""
-        missing = self._listed - {key for run in runs for key in run.keys} if self._listed else None
-        if not missing:
+        _, bottom, _, top = self.box
+        margin = (top - bottom) / 8
+        if not self._listed or not any(
+            run.artifact and bottom + margin < run.rect[1] < top - margin for run in runs
+        ):
             return False
-        drawing = self._drawing
-        lost = any(
-            obj not in drawing.inkless and not missing.isdisjoint(label.keys)
-            for obj, label in drawing.texts.items()
-        )
-        if lost and any(run.artifact for run in runs):
-            drawing.keep_texts(lambda label: not label.artifact)
-            return True
-        return False
+        missing = self._listed - {key for run in runs for key in run.keys}
+        texts = self._drawing.texts.items() if missing else ()
+        if all(missing.isdisjoint(label.keys) or obj in self._drawing.inkless for obj, label in texts):
+            return False
+        self._drawing.keep_texts(lambda label: not label.artifact)
+        return True
 
     def _draws_picture(self) -> bool:
         segments = 0

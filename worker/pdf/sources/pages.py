@@ -68,7 +68,11 @@ class PageReader(Generic[_T]):
         near = Neighbourhood(
             text, [each.text for each in held if abs(each.text.index - text.index) <= PAGES_AROUND]
         )
-        if text.annotations or text.has_actual_text or any(map(near.is_body, text.painted)):
+        if (
+            text.annotations
+            or text.has_actual_text
+            or any(near.is_body(run) and run.text.strip() for run in text.runs)
+        ):
             self._has_text = True
         elif text.has_picture:
             self._has_pictures = True

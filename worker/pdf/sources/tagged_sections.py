@@ -17,7 +17,7 @@ from ..tags.expansion import expand_all
 from ..text.flow import Flow, Fragment, finished, paragraphs_of
 from ..text.line import COLUMN_GAP, Line, enclose, merge_runs
 from ..text.marked import MarkedRuns, Piece
-from ..text.order import arrange, place_among
+from ..text.order import arrange, places_among
 from ..text.page import Neighbourhood, PageText
 from ..text.paragraphs import Paragraph, split_columns
 from .pages import PageReader, ReadPage
@@ -89,11 +89,10 @@ class TaggedSections:
     def _read_page(self, page: Page) -> tuple[PageText, None]:
         parts = (entry.block.parts[place] for entry, place in self._by_page.get(page.ref, ()))
         content = [marked for part in parts for marked in part.content]
-        stood_for = {marked.key for marked in content if marked.stand_in}
-        with read_page(self._context, page, {marked.key for marked in content}, stood_for) as (text, _):
-            text.has_actual_text = any(
-                piece_of(each, self._structure).stand_in for each in content if each.stand_in
-            )
+        replaced = {
+            each.key for each in content if each.stand_in and piece_of(each, self._structure).stand_in
+        }
+        with read_page(self._context, page, {marked.key for marked in content}, replaced) as (text, _):
             return text, None
 
     def _write_page(self, read: ReadPage[None], near: Neighbourhood) -> Iterator[Item]:
@@ -130,8 +129,8 @@ class TaggedSections:
             return
         yield from self._add_loose(self._flow.end())
         boxes = [page.orientation.box(rect) for _, rect in anchors] if fragments else []
-        for fragment in fragments:
-            place = place_among(boxes, page.orientation.box_of(fragment.paragraph.lines))
+        own = [page.orientation.box_of(fragment.paragraph.lines) for fragment in fragments]
+        for place, fragment in zip(places_among(boxes, own), fragments, strict=True):
             entry = anchors[max(place - 1, 0)][0]
             (entry.loose_after if place or _began_earlier(entry, page.index) else entry.loose_before).append(
                 finished(fragment.text())

@@ -6,11 +6,16 @@ This undoes Unicode's bidirectional algorithm (UAX 9), which no library does: a 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import accumulate
+from operator import attrgetter, sub
+
+from msgspec import Struct
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
+# A page is read from right to left where this share of its letters is. Names and code are in Latin ones.
+_RIGHT_TO_LEFT_SHARE = 0.3
 # As a share of the font's size: a gap that parts two words, and the same where most spaces are drawn.
 _WORD_GAP, _GAP_AMONG_SPACES = 0.09, 0.2
 
@@ -18,6 +23,7 @@ _WORD_GAP, _GAP_AMONG_SPACES = 0.09, 0.2
 # Touches one, white space, or neutral.
 _CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "S", "ET": "T", "WS": " "}
 _NEUTRAL = "n"
+_ONLY_LETTERS = str.maketrans("", "", "DST n")
 _NUMBER = "T*D+(?:SD+)*T*"
 # Latin words with whatever stands between them and the numbers that go with them, or else one number.
 _FORWARD_IN_RIGHT_TO_LEFT = re.compile(f"(?:{_NUMBER}S?)?L(?:[^R]*[LD])?T*|{_NUMBER}")
@@ -25,32 +31,33 @@ _BACKWARD_IN_LEFT_TO_RIGHT = re.compile("R(?:[^L]*R)?")
 
 _OPENING, _CLOSING = "([{«‹<", ")]}»›>"
 _MIRROR = dict(zip(_OPENING + _CLOSING, _CLOSING + _OPENING, strict=True))
-_PAIRED = "()[]{}«»"
+_PAIRED = frozenset("()[]{}«»")
 # Neither a space nor one of these stands between a bracket and the words inside it.
 _OUTSIDE_BRACKETS = " ,;:،؛"
 
 
-class Glyph(NamedTuple):
+class Glyph(Struct, gc=False):
     """Its text is in reading order: a ligature has several letters."""
 
     left: float
     right: float
+    middle: float
     text: str
 
 
+@lru_cache(maxsize=1024)
 def is_mark(text: str) -> bool:
     return bool(text) and all(unicodedata.category(character) == "Mn" for character in text)
 
 
-def share_right_to_left(text: str) -> float:
-    """How many of the letters are read from right to left."""
-    return len(RIGHT_TO_LEFT.findall(text)) / (sum(map(str.isalpha, text)) or 1)
+def is_right_to_left(page: str) -> bool:
+    return len(RIGHT_TO_LEFT.findall(page)) > _RIGHT_TO_LEFT_SHARE * sum(map(str.isalpha, page))
 
 
 def read_line(glyphs: Iterable[Glyph], size: float, page_is_right_to_left: bool) -> str:
     texts = _from_left_to_right(glyphs, size)
     classes = "".join(map(_class_of, texts))
-    strong = re.sub("[^LR]", "", classes)
+    strong = classes.translate(_ONLY_LETTERS)
     if page_is_right_to_left or strong[:1] == strong[-1:] == "R" or strong.count("R") > strong.count("L"):
         return _read_backward(texts, classes)
     for phrase in _BACKWARD_IN_LEFT_TO_RIGHT.finditer(classes):
@@ -61,20 +68,18 @@ def read_line(glyphs: Iterable[Glyph], size: float, page_is_right_to_left: bool)
 
 def _from_left_to_right(glyphs: Iterable[Glyph], size: float) -> list[str]:
     """Each letter with its vowel marks, and a space in each gap."""
-    letters: list[Glyph] = []
-    marks: list[Glyph] = []
-    for glyph in sorted(glyphs, key=lambda glyph: glyph.left + glyph.right):
-        (marks if is_mark(glyph.text) else letters).append(glyph)
-    texts: list[str] = []
-    reach = float("inf")
-    gaps = sum(later.left - earlier.right > _WORD_GAP * size for earlier, later in pairwise(letters))
-    word_gap = _GAP_AMONG_SPACES if sum(glyph.text == " " for glyph in letters) > gaps / 2 else _WORD_GAP
-    for glyph, text in zip(letters, _with_marks(letters, marks), strict=True):
-        if glyph.left - reach > word_gap * size:
-            texts.append(" ")
-        reach = max(reach, glyph.right) if texts else glyph.right
-        texts += [text] if text else []
-    return texts
+    ordered = sorted(glyphs, key=attrgetter("middle"))
+    letters = [glyph for glyph in ordered if not is_mark(glyph.text)]
+    marks = [glyph for glyph in ordered if is_mark(glyph.text)] if len(letters) < len(ordered) else []
+    texts = _with_marks(letters, marks) if marks else [glyph.text for glyph in letters]
+    reaches = accumulate([glyph.right for glyph in letters], max)
+    rooms = enumerate(map(sub, [glyph.left for glyph in letters[1:]], reaches), 1)
+    gaps = [(at, room) for at, room in rooms if room > _WORD_GAP * size]
+    word_gap = _GAP_AMONG_SPACES if texts.count(" ") > len(gaps) / 2 else _WORD_GAP
+    for at, room in reversed(gaps):
+        if room > word_gap * size:
+            texts.insert(at, " ")
+    return list(filter(None, texts))
 
 
 def _with_marks(letters: Sequence[Glyph], marks: Iterable[Glyph]) -> list[str]:
@@ -93,6 +98,7 @@ def _with_marks(letters: Sequence[Glyph], marks: Iterable[Glyph]) -> list[str]:
     return texts
 
 
+@lru_cache(maxsize=1024)
 def _class_of(text: str) -> str:
     return _CLASSES.get(unicodedata.bidirectional(text.strip()[:1] or " "), _NEUTRAL)
 
@@ -102,16 +108,17 @@ def _read_backward(texts: list[str], classes: str) -> str:
     forward = list(classes)
     for opening, closing in pairs:
         # Brackets after a Latin word, with only Latin inside, go with that word.
-        before = classes[:opening].rstrip(" ")[-1:]
+        before = classes[max(0, opening - 3) : opening].rstrip(" ")[-1:]
         if before == "L" and "R" not in classes[opening:closing]:
             forward[opening] = forward[closing] = "L"
+    mirrored = list(map(_MIRROR.get, texts, texts))
     units: list[str] = []
     done = 0
     for phrase in _FORWARD_IN_RIGHT_TO_LEFT.finditer("".join(forward)):
-        units += (_MIRROR.get(text, text) for text in texts[done : phrase.start()])
+        units += mirrored[done : phrase.start()]
         done = phrase.end()
         units.append("".join(texts[phrase.start() : done]))
-    units += (_MIRROR.get(text, text) for text in texts[done:])
+    units += mirrored[done:]
     return "".join(reversed(units))
 
 
@@ -123,8 +130,8 @@ def _shape_brackets(texts: list[str], classes: str) -> tuple[list[str], list[tup
     shaped = list(texts)
     pairs: list[tuple[int, int]] = []
     unclosed: dict[str, list[int]] = {}
-    for at, text in enumerate(texts):
-        if len(text) == 1 and text in _PAIRED:
+    for at, text in () if _PAIRED.isdisjoint(texts) else enumerate(texts):
+        if text in _PAIRED:
             opening = text if text in _OPENING else _MIRROR[text]
             waiting = unclosed.setdefault(opening, [])
             if _opens(texts, classes, at, bool(waiting)):
@@ -139,8 +146,8 @@ def _shape_brackets(texts: list[str], classes: str) -> tuple[list[str], list[tup
 def _opens(texts: list[str], classes: str, at: int, one_is_open: bool) -> bool:
     """Whether the words that a bracket encloses stand on its right."""
     left, right = (texts[side] if 0 <= side < len(texts) else " " for side in (at - 1, at + 1))
-    free_on_left = left in _OUTSIDE_BRACKETS or (left in _PAIRED + ".!?؟" and not one_is_open)
-    free_on_right = right in _OUTSIDE_BRACKETS or (right in _PAIRED + "." and one_is_open)
+    free_on_left = left in _OUTSIDE_BRACKETS or ((left in _PAIRED or left in ".!?؟") and not one_is_open)
+    free_on_right = right in _OUTSIDE_BRACKETS or ((right in _PAIRED or right == ".") and one_is_open)
     if free_on_left != free_on_right:
         return free_on_left
     if "R" not in classes[max(0, at - 2) : at + 3] and "L" in classes[max(0, at - 2) : at]:

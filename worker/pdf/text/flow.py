@@ -21,7 +21,7 @@ class Fragment(NamedTuple):
     def text(self) -> Text:
         """Its end is still as it is drawn."""
         lines = self.paragraph.lines
-        return Text(self.wraps.join(lines), self.page_index, rect=enclose(line.rect for line in lines))
+        return Text(self.wraps.join(lines), self.page_index, rect=enclose([line.rect for line in lines]))
 
 
 class Flow:

@@ -63,10 +63,8 @@ class Line(Struct, gc=False):
         return self.right - self.left >= _PROSE_WIDTH * self.size
 
     def is_level_with(self, other: "Line") -> bool:
-        return (
-            abs(self.baseline - other.baseline) <= LINE_SHIFT * max(self.size, other.size)
-            and self.direction == other.direction
-        )
+        shift = abs(self.baseline - other.baseline) / LINE_SHIFT
+        return (shift <= self.size or shift <= other.size) and self.direction == other.direction
 
     def gap_to(self, other: "Line") -> float:
         """As a share of the font's size. It is negative where they overlap."""
@@ -87,7 +85,9 @@ def project(rect: Rect, direction: complex) -> Rect:
     return min(along), min(up), max(along), max(up)
 
 
-def enclose(rects: Iterable[Rect]) -> Rect:
+def enclose(rects: Sequence[Rect]) -> Rect:
+    if len(rects) == 1:
+        return rects[0]
     lefts, bottoms, rights, tops = zip(*rects, strict=True)
     return min(lefts), min(bottoms), max(rights), max(tops)
 
@@ -99,8 +99,8 @@ def is_space(gap: float, before: str, after: str) -> bool:
 
 def merge_runs(runs: Iterable[Line], right_to_left: bool, widest_gap: float = float("inf")) -> list[Line]:
     """Runs that follow each other on one baseline become a line. Blank lines are left out."""
-    lines = (merge(row, right_to_left) for row in _rows(runs, widest_gap))
-    return [line for line in lines if line.text.strip()]
+    lines = [row[0] if len(row) == 1 else merge(row, right_to_left) for row in _rows(runs, widest_gap)]
+    return [line for line in lines if line.text and not line.text.isspace()]
 
 
 def merge(row: Sequence[Line], right_to_left: bool) -> Line:
@@ -112,7 +112,7 @@ def merge(row: Sequence[Line], right_to_left: bool) -> Line:
     return replace(
         main,
         text=read_line(glyphs, main.size, right_to_left) if glyphs else "".join(_with_spaces(row)),
-        rect=enclose(run.rect for run in inked),
+        rect=enclose([run.rect for run in inked]),
         left=min(run.left for run in inked),
         right=max(run.right for run in inked),
         spans=tuple(span for run in row for span in run.spans),
@@ -124,7 +124,7 @@ def _rows(runs: Iterable[Line], widest_gap: float) -> Iterator[list[Line]]:
     row: list[Line] = []
     left = right = 0.0
     for run in runs:
-        if row and _is_beside(row, run):
+        if row and run.is_level_with(row[-1]) and run.artifact == row[-1].artifact:
             gap = max(run.left - right, left - run.right) / max(run.size, row[-1].size)
             if gap <= widest_gap:
                 row.append(run)
@@ -137,12 +137,12 @@ def _rows(runs: Iterable[Line], widest_gap: float) -> Iterator[list[Line]]:
         yield row
 
 
-def _is_beside(row: list[Line], run: Line) -> bool:
-    return run.is_level_with(row[-1]) and run.artifact == row[-1].artifact
-
-
 def _glyphs(row: Iterable[Line]) -> tuple[Glyph, ...]:
-    return tuple(glyph for run in row for glyph in run.glyphs or [Glyph(run.left, run.right, run.text)])
+    return tuple(
+        glyph
+        for run in row
+        for glyph in run.glyphs or [Glyph(run.left, run.right, (run.left + run.right) / 2, run.text)]
+    )
 
 
 def _with_spaces(row: Sequence[Line]) -> Iterator[str]:

@@ -9,7 +9,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ....protocol.values import Rect
-from .line import Line, project
+from .line import COLUMN_GAP, Line, merge_runs, project
+from .order import Orientation
 
 # As shares of the page's height. Within the first, what repeats is a header or a footer. Within the second
 # it is one only where the pages around have no other text at that height.
@@ -46,14 +47,21 @@ class _Row(NamedTuple):
 class Margins:
     """The outermost rows of one page."""
 
-    def __init__(self, lines: Sequence[Line], page_box: Rect, direction: complex, page_index: int) -> None:
+    def __init__(
+        self, runs: Sequence[Line], page_box: Rect, orientation: Orientation, page_index: int
+    ) -> None:
         self._index = page_index
+        direction, self._right_to_left = orientation
         left, bottom, right, top = project(page_box, direction)
         self._height = top - bottom
         self._is_slide = right - left > self._height
-        self._lines = sorted([line for line in lines if line.direction == direction], key=_BASELINE)
+        self._lines = sorted(
+            [run for run in runs if run.direction == direction and run.text.strip()], key=_BASELINE
+        )
         self._edges = list(self._rows(self._lines[::-1], top)), list(self._rows(self._lines, bottom))
         self._all_rows = self._edges[0] + self._edges[1]
+        self._words = {row.words for row in self._all_rows}
+        self._folios = {folio for row in self._all_rows for folio in row.folios}
 
     def running(self, around: Sequence["Margins"]) -> Iterator[Line]:
         """The lines that are no part of the text. `around` are the pages near this one."""
@@ -76,7 +84,10 @@ class Margins:
             end, first = start + 1, lines[start]
             while end < len(lines) and abs(lines[end].baseline - first.baseline) < _DRIFT * first.size:
                 end += 1
-            yield self._row(sorted(lines[start:end], key=_LEFT), edge - first.baseline, count == 0)
+            runs = sorted(lines[start:end], key=_LEFT, reverse=self._right_to_left)
+            yield self._row(
+                merge_runs(runs, self._right_to_left, COLUMN_GAP), edge - first.baseline, count == 0
+            )
             start = end
 
     def _row(self, lines: list[Line], depth: float, is_outermost: bool) -> _Row:
@@ -87,9 +98,9 @@ class Margins:
             text, numbers, candidates = "", (number,), [number]
         else:
             numbers = tuple(map(int, _DIGITS.findall(text)))
-            ends = (words[0], words[-1]) if is_outermost else ()
+            ends = words[:1] + words[-1:] if is_outermost else []
             candidates = [number for word in ends if word.isalnum() and (number := _page_number(word))]
-        size = max(line.size for line in lines)
+        size = max([line.size for line in lines], default=1)
         folios = {number - self._index for number in candidates}
         return _Row(lines, depth, size, _DIGITS.sub("", text) if numbers else text, numbers, folios)
 
@@ -105,6 +116,8 @@ class Margins:
         return is_common and bodies < min(repeats, 2) and any(page._body for page in pages)
 
     def _repeats_on(self, row: _Row, other: "Margins") -> bool:
+        if row.words not in other._words and row.folios.isdisjoint(other._folios):
+            return False
         distance = other._index - self._index
         for twin in other._all_rows:
             # A chapter's first page has its number in another place, and a header changes with the section.
@@ -121,7 +134,7 @@ class Margins:
 
     def _page_number_in(self, row: _Row, others: list["Margins"]) -> Iterator[Line]:
         """A page number that stands beside text of the page's own."""
-        folios = {folio for other in others for twin in other._all_rows for folio in twin.folios}
+        folios = {folio for other in others for folio in other._folios}
         for line in (row.lines[0], row.lines[-1]):
             if (
                 (number := _page_number(line.text))
@@ -145,8 +158,8 @@ class Margins:
     @cached_property
     def _body(self) -> set[str]:
         """The lines between the rows."""
-        top, bottom = (sum(len(row.lines) for row in rows) for rows in self._edges)
-        return {line.text for line in self._lines[bottom : len(self._lines) - top]}
+        in_rows = {span.start for row in self._all_rows for line in row.lines for span in line.spans}
+        return {run.text for run in self._lines if not (run.spans and run.spans[0].start in in_rows)}
 
     def _stands_apart(self, row: _Row) -> bool:
         """Whether a gap parts the row from the text further in."""

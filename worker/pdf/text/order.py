@@ -81,7 +81,7 @@ class Orientation(NamedTuple):
         )
 
     def box_of(self, lines: Sequence[Line]) -> Box:
-        return self.box(enclose(line.rect for line in lines), any(line.is_wide for line in lines))
+        return self.box(enclose([line.rect for line in lines]), any(line.is_wide for line in lines))
 
 
 def arrange(lines: list[Line], orientation: Orientation, page_box: Rect) -> list[Line]:
@@ -97,11 +97,11 @@ def arrange(lines: list[Line], orientation: Orientation, page_box: Rect) -> list
     return [line for at in _reading_order([boxes[at] for at in painted]) for line in blocks[painted[at]]]
 
 
-def place_among(boxes: Sequence[Box], box: Box) -> int:
-    """Before which of the boxes, which are in reading order, another is read."""
-    if len(boxes) > _MOST_BLOCKS:
-        return bisect_right(boxes, -box.top, key=lambda other: -other.top)
-    return _move_up(boxes, box, *_bounds(boxes, box))
+def places_among(placed: Sequence[Box], boxes: Sequence[Box]) -> list[int]:
+    """Before which of the placed boxes, which are in reading order, each of the others is read."""
+    if len(placed) * len(boxes) > _MOST_BLOCKS**2:
+        return [bisect_right(placed, -box.top, key=lambda other: -other.top) for box in boxes]
+    return [_move_up(placed, box, *_bounds(placed, box)) for box in boxes]
 
 
 def _mend_lines(lines: list[Line], right_to_left: bool) -> list[Line]:
@@ -221,15 +221,16 @@ def _with_foot_last(boxes: list[Box], page: Box) -> list[int]:
 def _reading_order(boxes: list[Box]) -> list[int]:
     order: list[int] = []
     placed: list[Box] = []
-    place, lowest = -1, float("inf")
+    place, lowest, bottom = -1, float("inf"), float("inf")
     for at, box in enumerate(boxes):
-        if box.top <= lowest and place == len(placed) - 1:
+        is_lowest = box.top <= (bottom if box.is_prose else lowest + _LEVEL)
+        if is_lowest and place == len(placed) - 1:
             place += 1
         else:
             place = _place(placed, box, place, boxes[at + 1] if at + 1 < len(boxes) else None)
         order.insert(place, at)
         placed.insert(place, box)
-        lowest = min(lowest, box.bottom)
+        lowest, bottom = min(lowest, box.top), min(bottom, box.bottom)
     return order
 
 

@@ -7,11 +7,13 @@ from ....protocol.values import Rect
 from ..objects import Key
 from .line import ACROSS, COLUMN_GAP, Line, merge_runs
 from .margins import Margins
-from .order import Orientation, arrange, place_among
+from .order import Orientation, arrange, places_among
 from .wraps import Wraps
 
 # What looks across pages looks at so many on each side, so it does not depend on where a reading starts.
 PAGES_AROUND = 3
+# Characters of a page in which its neighbours look up words. A dense page has 10,000.
+_MOST_EVIDENCE = 20_000
 # A value is looked for among so many lines with the same text.
 _MOST_TWINS = 64
 
@@ -56,9 +58,10 @@ class PageText:
             return lines
         boxes = [self.orientation.box(line.rect) for line in lines]
         before: list[list[Line]] = [[] for _ in range(len(lines) + 1)]
-        own = [(self.orientation.box(annotation.rect), annotation) for annotation in self.annotations]
-        for box, annotation in sorted(own, key=lambda each: (-each[0].top, each[0].left)):
-            before[place_among(boxes, box)].append(annotation)
+        annotations = sorted(self.annotations, key=lambda line: (-line.rect[3], line.rect[0]))
+        own = [self.orientation.box(annotation.rect) for annotation in annotations]
+        for place, annotation in zip(places_among(boxes, own), annotations, strict=True):
+            before[place].append(annotation)
         return [line for at, annotations in enumerate(before) for line in (*annotations, *lines[at : at + 1])]
 
     @cached_property
@@ -73,18 +76,18 @@ class PageText:
 
     @cached_property
     def plain(self) -> str:
-        return "\n".join(line.text for line in self.painted)
+        return "\n".join(line.text for line in self.painted)[:_MOST_EVIDENCE]
 
     @cached_property
     def margins(self) -> Margins:
-        return Margins(self.painted, self.box, self.orientation.direction, self.index)
+        return Margins(self.runs, self.box, self.orientation, self.index)
 
 
 class Neighbourhood:
     """A page among those near it, which tell what it cannot tell alone."""
 
     def __init__(self, page: PageText, around: list[PageText]) -> None:
-        self.wraps = Wraps([other.plain for other in around])
+        self.wraps = Wraps(other.plain for other in around)
         running = page.margins.running([other.margins for other in around])
         self._running = {span.start for line in running for span in line.spans}
 

@@ -1,7 +1,7 @@
 """Undoing line wraps. Where a wrap can be read in two ways, the pages around it decide."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
@@ -48,8 +48,8 @@ _KOREAN_ENDINGS = "은는을를의에와과로며고및등할된한면게서도�
 
 
 class Wraps:
-    def __init__(self, pages: Sequence[str] = ()) -> None:
-        """`pages` is the text around the wraps, with a line feed at each line's end."""
+    def __init__(self, pages: Iterable[str] = ()) -> None:
+        """`pages` is the text around the wraps, with line feeds. It is read only when needed."""
         self._pages = pages
 
     def join(self, lines: Iterable[Line]) -> str:
@@ -123,7 +123,7 @@ class Wraps:
             return False
         if self._keeps_korean_words_whole:
             return True
-        head, tail = end.split()[-1], start.split()[0]
+        head, tail = end[-_LONGEST_WORD:].split()[-1], start[:_LONGEST_WORD].split()[0]
         joined, parted = (self._prose.count(f"{head[-2:]}{space}{tail[:2]}") for space in ("", " "))
         if joined == parted:
             joined, parted = (self._prose.count(f"{head[-1]}{space}{tail[0]}") for space in ("", " "))
