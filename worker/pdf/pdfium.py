@@ -70,6 +70,7 @@ set_object_active = _bind("FPDFPageObj_SetIsActive", c_int, _P, c_int)
 count_segments = _bind("FPDFPath_CountSegments", c_int, _P)
 text_size = _bind("FPDFTextObj_GetFontSize", c_int, _P, _P)
 _text_font = _bind("FPDFTextObj_GetFont", _P, _P)
+_font_is_embedded = _bind("FPDFFont_GetIsEmbedded", c_int, _P)
 _font_data = _bind("FPDFFont_GetFontData", c_int, _P, _P, ctypes.c_size_t, _P)
 _set_stroke_width = _bind("FPDFPageObj_SetStrokeWidth", c_int, _P, c_float)
 text_mode = _bind("FPDFTextObj_GetTextRenderMode", c_int, _P)
@@ -132,6 +133,10 @@ def bounds(objects: Collection[Handle]) -> "array[float]":
     sides, *addresses = rect_array("f", len(objects))
     deque(map(_object_bounds, objects, *addresses), maxlen=0)
     return sides
+
+
+def has_embedded_font(text: Handle) -> bool:
+    return bool(_font_is_embedded(_text_font(text)) == 1)
 
 
 def has_type_3_font(text: Handle) -> bool:

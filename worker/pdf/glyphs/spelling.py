@@ -21,6 +21,7 @@ _LINE = re.compile(f"[^\r\n{WRAP_HYPHEN}]+{WRAP_HYPHEN}?|{WRAP_HYPHEN}")
 _UNUSUAL = re.compile("[^ -~\r\n]")
 _SPACE_BESIDE_CJK = re.compile(f" (?:(?<={UNSPACED} )|(?={UNSPACED}))")
 _SPACE_BESIDE_HANGUL = re.compile(" (?:(?<=[\uac00-\ud7a3] )|(?=[\uac00-\ud7a3]))")
+_SOFT_HYPHEN_IN_LINE = re.compile("\xad(?<!-\xad)(?! ?\r| ?$)")
 # Some fonts give their one hyphen glyph all the characters that share it.
 _MANIFOLD_HYPHEN = re.compile("-\xad\u2010?")
 
@@ -56,6 +57,7 @@ class Spelling:
         if not self.text.isascii():
             spaces = map(re.Match.start, _SPACE_BESIDE_CJK.finditer(self.text))
             self._correct({at: self._space_beside_cjk(at) for at in spaces})
+            self._correct(dict.fromkeys(self._find_hard_hyphens(), "-"))
             self._correct(dict.fromkeys(self._find_korean_gaps(), NOTHING))
 
     def read(self, start: int, end: int) -> str:
@@ -199,9 +201,26 @@ class Spelling:
         if not is_generated:
             is_false = gap < _NO_GAP or (self._is_recognized(at - 1) and gap < _WIDEST_LETTER_SPACING)
             return NOTHING if is_false else " "
-        stand_alone = not (self.text[at - 2 : at - 1].strip() or self.text[at + 2 : at + 3].strip())
-        is_letter_spacing = between_cjk and stand_alone and gap < _WIDEST_LETTER_SPACING
-        return " " if is_space(gap, before, after) and not is_letter_spacing else NOTHING
+        if not between_cjk:
+            return " " if is_space(gap, before, after) else NOTHING
+        # Letter-spacing parts all glyphs alike. A space is wider than the gaps beside it.
+        beside = [*self._gap_next_to(at - 1, -1), *self._gap_next_to(at + 1, 1)]
+        is_letter_spacing = gap < _WIDEST_LETTER_SPACING and gap - min(beside, default=gap) < GAP_BESIDE_CJK
+        return NOTHING if is_letter_spacing or not is_space(gap, before, after) else " "
+
+    def _gap_next_to(self, at: int, step: int) -> Iterator[float]:
+        """From a glyph to the one before or after it on its line, if there is one."""
+        other = at + step + step * (self.text[at + step : at + step + 1] == " ")
+        if 0 <= other < len(self.text) and not self.text[other].isspace():
+            yield self._gap(min(at, other), max(at, other)) or 0
+
+    def _find_hard_hyphens(self) -> Iterator[int]:
+        """Some embedded fonts map their one hyphen to the soft hyphen, which is then drawn within a line."""
+        for at in map(re.Match.start, _SOFT_HYPHEN_IN_LINE.finditer(self.text)):
+            [(left, bottom, right, top)] = self._characters.boxes([at])
+            has_ink = min(right - left, top - bottom) > self._characters.font(at)[1] / 100
+            if has_ink and pdfium.has_embedded_font(self._characters.object(at)):
+                yield at
 
     def _find_korean_gaps(self) -> Iterator[int]:
         """Word also puts a quarter of an em between Hangul and Latin, where other spaces are drawn."""

@@ -17,7 +17,7 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 # A page is read from right to left where this share of its letters is. Names and code are in Latin ones.
 _RIGHT_TO_LEFT_SHARE = 0.3
 # As a share of the font's size: a gap that parts two words, and the same where most spaces are drawn.
-_WORD_GAP, _GAP_AMONG_SPACES = 0.09, 0.2
+_WORD_GAP, _GAP_AMONG_SPACES = 0.09, 0.15
 
 # A glyph's class as one letter: Left to right, Right to left, Digit, a Separator within numbers, a sign that
 # Touches one, white space, or neutral.

@@ -11,6 +11,8 @@ from .wraps import Wraps
 
 # More notes and captions than this do not stand in the middle of one sentence.
 _MOST_ASIDES = 64
+# As a share of the body's size.
+_NOTE_SIZE = 0.93
 
 
 class Fragment(NamedTuple):
@@ -85,7 +87,7 @@ def _starts_column(earlier: Fragment, later: Fragment) -> bool:
     if later.page_index != earlier.page_index:
         return later.page_index == earlier.page_index + 1
     last, first = earlier.paragraph.lines[-1], later.paragraph.lines[0]
-    return first.baseline > last.baseline + last.size and first.left > last.right and first.is_wide
+    return first.baseline > last.baseline + last.size and first.left > last.right
 
 
 def _may_interrupt(earlier: Fragment, later: Fragment) -> bool:
@@ -95,7 +97,5 @@ def _may_interrupt(earlier: Fragment, later: Fragment) -> bool:
         return False
     if earlier.paragraph.room > last.width / 4:
         return False
-    is_scrap = (
-        later.paragraph.lines[-1].is_level_with(first) and not first.is_wide and have_one_size(last, first)
-    )
-    return first.size < 0.93 * last.size or is_scrap
+    is_scrap = have_one_size(last, first) and later.paragraph.is_scrap_beside(last)
+    return first.size < _NOTE_SIZE * last.size or is_scrap

@@ -2,14 +2,15 @@
 
 import re
 
-from ....protocol.text import collapse
+from ....protocol.text import collapse, is_unspaced
 from ...characters import compose
 
 BULLET = "•"
 # What lists are marked with. Symbol and Wingdings give codes for private use.
 BULLETS = "•‣⁃∙·●○◦▪▫■□◆◇❖►▶▸➢➤✓✔・\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc\uf06c\uf06e\uf071\uf075\uf076"
 
-_SENTENCE_END = re.compile(r"""[.!?:。．！？：؟।…][\s"'”’»)\]」』）]*$""")
+# The mark, then any quotes and brackets that close, or the number of a footnote.
+_SENTENCE_END = re.compile(r"""[.!?:。．！？：؟।…][\s"'”’»)\]」』）*†]*$|[^\W\d]{2}[.!?]\d{1,3}\s*$""")
 
 
 def finish(text: str) -> str:
@@ -26,7 +27,7 @@ def is_hangul(character: str) -> bool:
 
 
 def ends_sentence(text: str) -> bool:
-    return _SENTENCE_END.search(text[-6:]) is not None
+    return _SENTENCE_END.search(text[-8:]) is not None
 
 
 def is_mid_sentence(before: str, after: str) -> bool:
@@ -36,4 +37,5 @@ def is_mid_sentence(before: str, after: str) -> bool:
 def is_unfinished(before: str, after: str) -> bool:
     """Weaker than `is_mid_sentence`, but it also holds for scripts that have no capitals."""
     first = after.lstrip()[0]
-    return first.isalpha() and not first.isupper() and not ends_sentence(before)
+    is_uncased = first.isalpha() and not first.isupper()
+    return (is_uncased or is_unspaced(before.rstrip()[-1])) and not ends_sentence(before)

@@ -18,7 +18,9 @@ LINE_SHIFT = 0.7
 # A space is at least this wide.
 _WORD_GAP = 0.15
 # Typesetters put a quarter of an em between CJK and Latin letters, and stretch CJK lines. Neither is a space.
-GAP_BESIDE_CJK, _GAP_WITHIN_CJK = 0.4, 0.9
+GAP_BESIDE_CJK = 0.4
+# A CJK comma or bracket may be given half an em more.
+_GAP_BESIDE_PUNCTUATION = 0.9
 # Wider than the spaces of a justified line: it parts columns or cells.
 COLUMN_GAP = 1.5
 # A line of prose is at least this wide. Labels and most cells are not.
@@ -94,7 +96,10 @@ def enclose(rects: Sequence[Rect]) -> Rect:
 
 def is_space(gap: float, before: str, after: str) -> bool:
     """Whether a gap with no glyph in it, between these two characters, parts two words."""
-    return gap > (_WORD_GAP, GAP_BESIDE_CJK, _GAP_WITHIN_CJK)[is_unspaced(before) + is_unspaced(after)]
+    if not (is_unspaced(before) or is_unspaced(after)):
+        return gap > _WORD_GAP
+    is_punctuation = any(is_unspaced(side) and not side.isalnum() for side in (before, after))
+    return gap > (_GAP_BESIDE_PUNCTUATION if is_punctuation else GAP_BESIDE_CJK)
 
 
 def merge_runs(runs: Iterable[Line], right_to_left: bool, widest_gap: float = float("inf")) -> list[Line]:
@@ -158,4 +163,6 @@ def _has_space_between(earlier: Line, later: Line) -> bool:
     # Between neighbours in PDFium's string, its space has been checked already.
     if earlier.spans and later.spans and 0 <= (skipped := later.spans[0].start - earlier.spans[-1].stop) <= 1:
         return bool(skipped)
-    return is_space(earlier.gap_to(later), earlier.text[-1:], later.text[:1])
+    return later.left < earlier.left - later.size or is_space(
+        earlier.gap_to(later), earlier.text[-1:], later.text[:1]
+    )

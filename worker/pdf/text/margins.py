@@ -23,7 +23,7 @@ _GAP_TO_BODY = 1.6
 _TITLE_SIZE, _LARGE = 1.25, 0.03
 
 _DIGITS = re.compile(r"\d{1,9}")
-_PAGE_NUMBER = re.compile(r"\W*(?:(\d{1,5})|([ivxlc]{1,7}|[IVXLC]{1,7}))\W*")
+_PAGE_NUMBER = re.compile(r"\W*(?:(\d{1,5})|([ivxlc]{1,9}|[IVXLC]{1,9}))\W*")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 

@@ -1,5 +1,6 @@
 """Where paragraphs end, on a page whose tags do not say."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,6 +22,8 @@ _SLACK = 1.5
 _TOLERANCE = 1.15
 # The lines on each side of a line that show where its column ends.
 _NEIGHBOURS = 4
+# "Figure 2:", "Tab. 3.1.", "図1 "
+_CAPTION = re.compile(r"(?:[A-Z]\w{1,11}\.?\s\d[\d.-]*(?::|\. [A-Z])|[図表图] ?\d[\d.-]*[ :：.])")
 
 
 class Paragraph(NamedTuple):
@@ -28,17 +31,34 @@ class Paragraph(NamedTuple):
     room: float = float("inf")
     """How much of the column its last line leaves empty."""
 
+    @property
+    def is_indented(self) -> bool:
+        return len(self.lines) > 1 and self.lines[0].left - self.lines[1].left > _INDENT * self.lines[0].size
+
+    def is_scrap_beside(self, line: Line) -> bool:
+        """Whether it is a caption, a label or a table's row, and no prose like that line."""
+        first, last = self.lines[0], self.lines[-1]
+        if _CAPTION.match(first.text):
+            return True
+        if not last.is_level_with(first) or ends_sentence(last.text):
+            return False
+        return first.width < 0.8 * line.width and not (
+            first is last and is_mid_sentence(line.text, first.text)
+        )
+
     def may_go_on_in(self, later: "Paragraph") -> bool:
         """Whether it was cut by the end of a column or page, given that `later` starts the next."""
         last, first = self.lines[-1], later.lines[0]
-        if last.is_annotation or first.is_annotation:
+        if last.is_annotation or first.is_annotation or not (last.is_wide and have_one_size(last, first)):
             return False
-        if not (last.is_wide and have_one_size(last, first)) or _starts_item(first, last):
+        if _starts_item(first, last) or later.is_scrap_beside(last):
             return False
         if is_mid_sentence(last.text, first.text):
             return self.room < last.width
-        is_indented = len(later.lines) > 1 and first.left - later.lines[1].left > _INDENT * first.size
-        return not (ends_sentence(last.text) or is_indented or _would_fit(first, self.room))
+        if later.is_indented or _would_fit(first, self.room):
+            return False
+        # Where paragraphs are indented, one that is not is none.
+        return not ends_sentence(last.text) or (self.is_indented and len(later.lines) > 1)
 
 
 def have_one_size(one: Line, other: Line) -> bool:

@@ -84,8 +84,8 @@ class Wraps:
     def _stands_for_space(self, end: str, start: str) -> bool:
         last, first = end[-1:], start[:1]
         if is_unspaced(last) or is_unspaced(first):
-            mixed = last.isalnum() and first.isalnum() and is_unspaced(last) != is_unspaced(first)
-            return mixed and self._spaces_cjk_from_latin
+            cjk = [side for side in (last, first) if is_unspaced(side)]
+            return len(cjk) == 1 and cjk[0].isalnum() and self._spaces_cjk_from_latin
         if is_hangul(first) and (is_hangul(last) or last.isalnum() or last == ")"):
             return self._parts_korean_words(end, start)
         return not (_SOUTH_EAST_ASIAN.match(last + first) or _BREAKS_AFTER.search(end[-3:]))
@@ -112,9 +112,10 @@ class Wraps:
             return True
         if not same_case or head in _COMPOUND_STARTS or tail in _COMPOUND_ENDS:
             return False
-        words = self._has(f"{head} ") + self._has(f"{tail} ")
+        words = sum(len(part) > 2 and self._has(f"{part} ") for part in (head, tail))
         if earlier or later:
-            return words == 0 and self._hyphenates
+            is_link = self._has(f"{head if earlier else tail} ")  # as in "peer-to-peer"
+            return not (words or is_link) and self._hyphenates
         return words == 0 or (self._hyphenates and not (words == 2 and min(len(head), len(tail)) > 3))
 
     def _parts_korean_words(self, end: str, start: str) -> bool:
@@ -128,7 +129,12 @@ class Wraps:
         if joined == parted:
             joined, parted = (self._prose.count(f"{head[-1]}{space}{tail[0]}") for space in ("", " "))
         if joined == parted:
-            return head[-1] in _KOREAN_ENDINGS or self._has(f"{head} ") or self._has(f"{tail} ")
+            return (
+                not is_hangul(head[-1])
+                or head[-1] in _KOREAN_ENDINGS
+                or self._has(f"{head} ")
+                or self._has(f"{tail} ")
+            )
         return parted > joined
 
     def _has(self, start_of_word: str) -> bool:
