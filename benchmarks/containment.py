@@ -16,7 +16,7 @@ import psutil
 
 import midashi
 from fixtures.bombs import font_bomb
-from midashi.broker.doctor import probe
+from midashi.broker.doctor import misbehave, process_of
 
 REPORT = os.path.join(os.path.dirname(__file__), "..", "fixtures", "report.pdf")
 # Long enough for the task to be stuck, and for a spare worker to have started.
@@ -52,13 +52,18 @@ def is_alive(process):
 
 
 def worker_of(document):
-    return psutil.Process(document._session.slot.worker.pid)
+    return psutil.Process(process_of(document).pid)
+
+
+def hung(document):
+    worker = worker_of(document)
+    return misbehave(document, "hang"), worker
 
 
 def cancel_midashi(rounds):
     with midashi.Broker(1) as broker, broker.open(REPORT) as document:
         for _ in range(rounds):
-            yield time_cancel(probe(document, "hang"), worker_of(document), lambda: document.submit(0))
+            yield time_cancel(*hung(document), lambda: document.submit(0))
 
 
 def cancel_pebble(rounds):
@@ -72,7 +77,10 @@ def bomb():
     """The error's code, the most resident memory that was seen, and whether the next document works."""
     with midashi.Broker(1, midashi.Limits.load(worker={"memory_bytes": MEMORY_BYTES})) as broker:
         document = broker.open(font_bomb())
-        worker, future, peak = worker_of(document), document.submit(), 0
+        (worker,) = (
+            psutil.Process(each.process.pid) for each in broker._pool.supervisor.snapshot() if each.file
+        )
+        future, peak = document.submit(), 0
         while not future.done():
             with contextlib.suppress(psutil.NoSuchProcess):
                 peak = max(peak, worker.memory_info().rss)

@@ -7,6 +7,7 @@ import argparse
 import contextlib
 import gc
 import random
+import re
 import sys
 import threading
 import time
@@ -44,7 +45,7 @@ class Soak:
     def __init__(self, broker):
         self.broker = broker
         self.samples = [Sample("Short", 3), Sample("Long", 30), Sample("Word", 200, word=True)]
-        self.samples.append(Sample("Locked", 3, password="sesame"))
+        self.samples += Sample("Locked", 3, password="sesame"), Sample("In shares", 150)
         self.documents = [broker.open(sample.data, sample.password) for sample in self.samples]
         self.kills = []
 
@@ -59,17 +60,18 @@ class Soak:
         chance = random.Random(seed)
         if chance.random() < KILL_CHANCE:
             self.kill_a_worker(chance)
-        # Each visit to the locked file costs a new worker, so it has few.
-        (index,) = chance.choices(range(len(self.samples)), weights=(50, 25, 24, 1))
+        (index,) = chance.choices(range(len(self.samples)), weights=(45, 22, 22, 8, 3))
         ask = chance.choice(
-            [self.page, self.page, self.whole, self.stream, self.sections, self.anew, self.race]
+            [self.page, self.page, self.whole, self.stream, self.sections, self.anew, self.race, self.draw]
         )
         try:
             found, expected = ask(self.documents[index], self.samples[index], chance)
         except midashi.CancelledError:
             return "cancelled" if ask == self.race else "wrongly cancelled"
         except midashi.WorkerCrashedError as error:
-            return "killed" if "SIGKILL" in error.message or sys.platform == "win32" else error.message
+            # Once its template is dead, nobody can tell how a worker has ended.
+            is_explained = sys.platform == "win32" or re.search("SIGKILL|unknown status", error.message)
+            return "killed" if is_explained else error.message
         except midashi.Error as error:
             return error.code
         return "right" if found == expected else "wrong"
@@ -98,6 +100,12 @@ class Soak:
         with self.broker.open(sample.data, sample.password, timeout=PATIENCE_SECONDS) as another:
             return self.page(another, sample, chance)
 
+    def draw(self, document, sample, chance):
+        if sample.word:
+            return self.whole(document, sample, chance)
+        index = chance.randrange(len(sample.titles))
+        return document.render(index, 0.1, timeout=PATIENCE_SECONDS).geometry.page_index, index
+
     def race(self, document, sample, chance):
         token = midashi.CancelToken()
         future = document.submit(cancel=token, timeout=PATIENCE_SECONDS)
@@ -106,10 +114,13 @@ class Soak:
         return titles(future.result()), sample.titles
 
     def kill_a_worker(self, chance):
-        workers = list(self.broker._pool.supply.workers.copy())
+        """One kill in five hits the template, where there is one."""
+        supervisor = self.broker._pool.supervisor
+        template, workers = supervisor.template, [worker.process for worker in supervisor.snapshot()]
         with contextlib.suppress(psutil.Error, IndexError):
-            psutil.Process(chance.choice(workers).pid).kill()
-            self.kills.append(1)
+            victim = template if template and chance.random() < 0.2 else chance.choice(workers)
+            psutil.Process(victim.pid).kill()
+            self.kills.append("template" if victim is template else "worker")
 
     def footprint(self):
         """What the host holds at rest."""
@@ -117,7 +128,7 @@ class Soak:
         gc.collect()
         host = psutil.Process()
         descriptors = host.num_handles() if sys.platform == "win32" else host.num_fds()
-        counts = {"processes": len(host.children()), "descriptors": descriptors}
+        counts = {"processes": len(host.children(recursive=True)), "descriptors": descriptors}
         return counts | {"threads": threading.active_count(), "memory": host.memory_info().rss}
 
 
@@ -137,10 +148,11 @@ def soak(requests, seed=0):
     if outcomes["killed"] > len(trial.kills):
         faults.append("more requests failed than workers were killed")
     # At either moment, any of the workers may have just ended and not be needed again yet.
-    most = WORKERS + 1
+    most = 2 * WORKERS + 1
     slack = {"processes": most, "descriptors": 6 * most, "threads": most, "memory": MEMORY_SLACK_BYTES}
     faults += [f"{name} grew" for name in slack if after[name] - before[name] > slack[name]]
-    return {"outcomes": dict(outcomes), "kills": len(trial.kills), "before": before, "after": after}, faults
+    kills = dict(Counter(trial.kills))
+    return {"outcomes": dict(outcomes), "kills": kills, "before": before, "after": after}, faults
 
 
 if __name__ == "__main__":

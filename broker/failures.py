@@ -1,22 +1,32 @@
 """The errors that the broker itself finds, in words that say what to do."""
 
+import errno
 import shlex
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from ..protocol.errors import Error, MemoryLimitError, TimedOutError, TooLargeError, WorkerCrashedError
+from ..protocol.errors import (
+    BY_CODE,
+    Error,
+    MemoryLimitError,
+    TimedOutError,
+    TooLargeError,
+    UnconfinedError,
+    WorkerCrashedError,
+)
 from ..protocol.limits import Limits
-from ..protocol.messages import OUT_OF_MEMORY_STATUS, Failed
+from ..protocol.replies import OUT_OF_MEMORY_STATUS, Failure
 
 # What PDFium raises on Windows when an allocation fails, and Windows' own STATUS_NO_MEMORY.
 _OUT_OF_MEMORY_STATUSES = {OUT_OF_MEMORY_STATUS, 0xE0000008, 0xC0000017}
-_BY_CODE = {kind.code: kind for kind in Error.__subclasses__()}
+# The system is out of descriptors, processes or memory.
+_SHORTAGES = {errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM}
 
 
-def reported(failure: Failed, limits: Limits) -> Error:
+def reported(failure: Failure, limits: Limits) -> Error:
     if failure.code == "memory_limit":
         return out_of_memory(limits)
-    return _BY_CODE[failure.code](failure.message)
+    return BY_CODE[failure.code](failure.message)
 
 
 def out_of_memory(limits: Limits) -> Error:
@@ -55,7 +65,7 @@ def broke_protocol(how: Exception) -> Error:
     return WorkerCrashedError(f"The worker was stopped because it sent {how}. Treat the file as hostile.")
 
 
-def died(status: int, limits: Limits) -> Error:
+def died(status: int | None, limits: Limits) -> Error:
     if status in _OUT_OF_MEMORY_STATUSES:
         return out_of_memory(limits)
     return WorkerCrashedError(
@@ -71,7 +81,29 @@ def cannot_start(command: Sequence[str], cause: str) -> Error:
     )
 
 
-def describe_status(status: int) -> str:
+def refused(error: OSError | RuntimeError) -> Error:
+    """The system has no descriptor, process or thread to spare."""
+    cause = getattr(error, "strerror", None) or str(error)
+    return WorkerCrashedError(
+        f"The system refused what a worker needs: {cause}. Use fewer workers, close documents, "
+        "or raise the limits on open files and processes."
+    )
+
+
+def is_shortage(error: OSError) -> bool:
+    return error.errno in _SHORTAGES
+
+
+def unconfined(lacking: Iterable[str]) -> Error:
+    return UnconfinedError(
+        f"The file was not read, because workers on this machine can do what must be prevented: "
+        f"{', '.join(sorted(lacking))}. `midashi doctor` shows what holds here."
+    )
+
+
+def describe_status(status: int | None) -> str:
+    if status is None:
+        return "an unknown status"
     if status < 0:
         return next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
     return f"exit status {status:#x}" if status > 255 else f"exit status {status}"

@@ -5,51 +5,59 @@ import os
 import stat
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
 from typing import IO, Any
 
 from ..protocol.errors import SourceChangedError, UnreadableError
-from ..protocol.results import Format
-from . import system
+from ..protocol.parsers import SIGNATURE_BYTES, parsers_for
+from . import failures, system
+from .fingerprint import Fingerprint
 
 File = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | io.IOBase
 
 _CHUNK_BYTES = 2**20
-_LIKELY_FORMATS: dict[bytes, Format] = {b"%P": "pdf", b"PK": "docx", b"\xd0\xcf": "docx"}
 _FOLDER = "it is a folder. Name a file in it"
 
 
 class Handle:
-    def __init__(self, descriptor: int) -> None:
-        self._file = io.FileIO(descriptor)
-        self._as_opened = self._fingerprint()
-        self.likely_format = _LIKELY_FORMATS.get(system.first_bytes(descriptor, 2))
-        """Only a hint of which libraries to load. The worker tells the format."""
+    """Any thread may close it at any time, and the descriptor's number may then go to another file.
 
-    @contextmanager
-    def borrowed(self) -> Iterator[int]:
-        """A descriptor that stays valid even if another thread closes the document."""
-        descriptor = os.dup(self._file.fileno())
+    So each use is checked afterwards, and raises `CancelledError` if the handle was closed meanwhile.
+    """
+
+    def __init__(self, descriptor: int, *, is_private: bool = False) -> None:
+        self._descriptor = descriptor
+        self._file = io.FileIO(descriptor)
         try:
-            if self._file.closed:  # so the number may have gone to another file before it was duplicated
-                raise CancelledError
-            yield descriptor
-        finally:
+            self._fingerprint = None if is_private else Fingerprint(descriptor)
+            self.parsers = parsers_for(system.read_at(descriptor, 0, SIGNATURE_BYTES))
+        except OSError:
+            self.close()
+            raise
+
+    def duplicate(self) -> int:
+        """A descriptor that is the caller's to close."""
+        try:
+            descriptor = system.duplicate(self._descriptor)
+        except OSError:
+            self._check_open()
+            raise
+        if self._file.closed:
             os.close(descriptor)
+            raise CancelledError
+        return descriptor
 
     def check_unchanged(self) -> None:
-        if self._fingerprint() != self._as_opened:
+        is_unchanged = self._fingerprint is None or self._fingerprint.matches()
+        self._check_open()
+        if not is_unchanged:
             raise SourceChangedError("The file changed after it was opened. Open it again.")
 
     def close(self) -> None:
         self._file.close()
 
-    def _fingerprint(self) -> tuple[int, int] | None:
-        try:
-            status = os.fstat(self._file.fileno())
-        except OSError:  # as when a network share has gone
-            return None
-        return status.st_size, status.st_mtime_ns
+    def _check_open(self) -> None:
+        if self._file.closed:
+            raise CancelledError
 
 
 def check_kind(file: object) -> None:
@@ -66,10 +74,10 @@ def acquire(file: File, abandoned: Callable[[], bool]) -> Handle:
             return Handle(_open_regular(os.fsdecode(file)))
         if isinstance(file, bytes | bytearray | memoryview):
             file = io.BytesIO(file)
-        descriptor = _share(file)
-        if descriptor is None:
-            descriptor = system.private_copy(_chunks(file, abandoned), in_memory=isinstance(file, io.BytesIO))
-        return Handle(descriptor)
+        if (descriptor := _share(file)) is not None:
+            return Handle(descriptor)
+        copy = system.private_copy(_chunks(file, abandoned), in_memory=isinstance(file, io.BytesIO))
+        return Handle(copy, is_private=True)
     except (OSError, ValueError) as error:
         raise UnreadableError(f"Cannot read the file: {_explain(error, file)}.") from None
 
@@ -86,9 +94,13 @@ def _open_regular(path: str) -> int:
 def _share(file: Any) -> int | None:
     # Other kinds may have a descriptor too, but not of the bytes that they give: a GzipFile, say.
     raw = file.raw if type(file) is io.BufferedReader else file
-    if type(raw) is io.FileIO and not raw.writable() and _is_regular(raw.fileno()):
-        return system.reopen(raw.fileno())
-    return None
+    if type(raw) is not io.FileIO or raw.writable() or not _is_regular(raw.fileno()):
+        return None
+    descriptor = system.reopen(raw.fileno())
+    if raw.closed and descriptor is not None:  # its number may have gone to another file first
+        os.close(descriptor)
+        return None
+    return descriptor
 
 
 def _chunks(file: Any, abandoned: Callable[[], bool]) -> Iterator[bytes]:
@@ -113,6 +125,8 @@ def _is_regular(descriptor: int) -> bool:
 def _explain(error: Exception, file: File) -> str:
     if isinstance(error, FileNotFoundError):
         return "it does not exist. Check the path"
+    if isinstance(error, OSError) and failures.is_shortage(error):
+        return f"{error.strerror}. Close other documents, or raise the limit on open files"
     if isinstance(file, str | os.PathLike) and os.path.isdir(file):
         return _FOLDER
     if isinstance(error, PermissionError):

@@ -4,18 +4,17 @@ from typing import Any
 
 import msgspec
 
-from ..protocol.errors import Error, LimitsError
-from ..protocol.results import Outline, Passage, Sections
-from .sidecar.methods import Opened, Rendered
+from ..protocol.errors import BY_CODE
+from ..protocol.results import Passage
+from .sidecar.methods import RESULT_TYPES
 
 Schema = dict[str, Any]
 
 
 def json_schema() -> Schema:
     """The root describes a line of JSON output. `$defs` also has what the library and the sidecar give."""
-    _, definitions = msgspec.json.schema_components((Outline, Sections, Passage, Opened, Rendered))
-    codes = [kind.code for kind in Error.__subclasses__() if kind is not LimitsError]
-    definitions["Error"] = _object(code={"enum": codes}, message={"type": "string"})
+    _, definitions = msgspec.json.schema_components((*RESULT_TYPES, Passage))
+    definitions["Error"] = _object(code={"enum": list(BY_CODE)}, message={"type": "string"})
     records = {
         "OutlineRecord": _record(definitions["Outline"]["properties"], error={"type": "null"}),
         "SectionsRecord": _record(definitions["Sections"]["properties"], error={"type": "null"}),

@@ -73,6 +73,16 @@ class WorkerCrashedError(Error):
     code = "worker_crashed"
 
 
+class UnconfinedError(Error):
+    """This machine's workers lack a protection that the host requires, so none was given the file."""
+
+    code = "unconfined"
+
+
+# The ways in which a request can fail. The table is made here, before a host can add a subclass.
+BY_CODE = {kind.code: kind for kind in Error.__subclasses__()}
+
+
 class LimitsError(Error, ValueError):
     """A limits file cannot be used. The caller's settings are at fault, not a document."""
 

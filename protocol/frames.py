@@ -2,6 +2,7 @@
 
 A frame is a 4-byte big-endian header and a body. The header's low 31 bits are the body's length, and its top
 bit says that the message goes on in the next frame. The two sides take turns, one message each.
+A worker acknowledges each command with one byte, so that the broker knows whether a dead worker had read it.
 """
 
 import itertools
@@ -17,6 +18,7 @@ Message = TypeVar("Message")
 HEADER = struct.Struct(">I")
 MORE = 1 << 31
 LONGEST_FRAME = MORE - 1
+RECEIPT = b"\x06"
 
 # A byte of msgpack can cost the host sixty once decoded. So only a few long strings may make a message
 # longer than a frame, never many small values.
@@ -48,11 +50,18 @@ def decode(
     bounds = _long_message_bounds() if len(body) > frame_bytes else {}
     try:
         plain = msgpack.unpackb(body, use_list=False, ext_hook=_refuse_extension, **bounds)
-        return msgspec.convert(plain, kind, builtin_types=(bytes,))
-    except msgspec.ValidationError:
-        raise ProtocolError("a field of the wrong type or out of range") from None
     except (ValueError, OverflowError):
         raise ProtocolError("a message that is not valid msgpack") from None
+    message: Message = convert(plain, kind)
+    return message
+
+
+def convert(plain: object, kind: Any) -> Any:
+    """Decoded msgpack as a value of this type."""
+    try:
+        return msgspec.convert(plain, kind, builtin_types=(bytes,))
+    except (ValueError, OverflowError, msgspec.ValidationError):
+        raise ProtocolError("a field of the wrong type or out of range") from None
 
 
 def _read_frames(receive: Callable[[], bytes], frame_bytes: int, message_bytes: int) -> bytearray:

@@ -1,6 +1,7 @@
 """The limits as typed values. Their numbers and reasons are in `limits.toml` alone."""
 
 import os
+import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -101,8 +102,6 @@ class Limits(Value, frozen=True):
 
 
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
-    import tomllib  # a worker is sent its limits, and starts sooner without this
-
     try:
         with open(path, encoding="utf-8-sig") as file:
             return tomllib.loads(file.read())

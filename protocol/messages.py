@@ -1,62 +1,66 @@
-"""What the broker may ask, and what the worker may answer.
+"""What the broker may tell a process, in the order of a worker's life.
 
-| Command     | Reply, unless `Failed`                                  |
-|-------------|---------------------------------------------------------|
-| Setup       | Ready. It comes first, and once.                        |
-| Preload     | Done                                                    |
-| Open        | Opened. A worker holds one document at a time.          |
-| Read, Step  | Batch. `Read` starts a reading, and `Step` carries on.  |
-| Drop, Close | Done                                                    |
-| Measure     | Measured                                                |
-| Draw        | Drawn                                                   |
-| Probe       | Probed                                                  |
+| Command      | Reply, unless a `Failure` |                                                      |
+|--------------|---------------------------|------------------------------------------------------|
+| Hello        | Greeting                  | It comes first, and once.                            |
+| Load         | None                      |                                                      |
+| Fork, Reap   | A process ID; its status  | Only for a template, which is never confined.        |
+| Confine      | The mechanisms            | Nothing above may follow it, nor anything below lead.|
+| TryEscapes   | The protections           |                                                      |
+| Open         | About                     | A worker holds one document at a time.               |
+| Read, Step   | Progress                  | `Read` starts a reading, and `Step` carries it on.   |
+| Any `Query`  | Its result                |                                                      |
+| Drop, Close  | None                      |                                                      |
 """
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Any
 
-from msgspec import Meta
-
-from .geometry import PageGeometry, Rotation
 from .limits import Limits
-from .picture import Picture
-from .results import About, BlockKind, Format, Heading, Notice, Source
-from .values import Index, Ordinal, Rect, Value
-
-# The most characters in a message for people, or in a heading's number, page label or anchor.
-SHORT_TEXT = 4096
-# A worker's exit status where native code gave up for lack of memory.
-OUT_OF_MEMORY_STATUS = 77
-MOST_SHARES = 64
-
-# What stands before a block in its section's text. After anything but a line feed, the block is a fragment.
-Joint = Literal["\n", " ", ""]
-Half = Literal["front", "back"]
-Protection = Literal["memory_watch", "memory_limit", "orphan_guard", "landlock", "seccomp", "job", "seatbelt"]
-Misdeed = Literal[
-    "hang",
-    "crash",
-    "fill_memory",
-    "reserve_memory",
-    "read_file",
-    "write_file",
-    "change_document",
-    "create_socket",
-    "start_program",
-    "signal_process",
-]
-FailureCode = Literal[
-    "unsupported_format",
-    "password_required",
-    "wrong_password",
-    "damaged",
-    "too_large",
-    "memory_limit",
-    "worker_crashed",
-]
+from .parsers import Parser
+from .replies import Failure
+from .requests import Misbehave, PublicRequest
+from .values import Tagged, Value
 
 
-class Tagged(Value, frozen=True, tag=True):
-    """A message carries the name of its class."""
+class Hello(Tagged, frozen=True):
+    lifeline: int | None
+    """A pipe that closes when the broker dies."""
+
+
+class Load(Tagged, frozen=True):
+    parser: Parser
+
+
+class Fork(Tagged, frozen=True):
+    channel: int
+
+
+class Reap(Tagged, frozen=True):
+    pid: int
+
+
+class Confine(Tagged, frozen=True):
+    limits: Limits
+
+
+class TryEscapes(Tagged, frozen=True):
+    """Try each forbidden thing, in ways that do no harm where the system allows them."""
+
+    path: bytes
+    """A file that the broker has made for the purpose, in a folder of its own."""
+    handle: int
+    """That file, lent as a document would be."""
+    host_pid: int
+
+
+class Open(Tagged, frozen=True):
+    handle: int
+    password: bytes | None
+    """In UTF-8, with any lone surrogates passed through."""
+    repair: bool
+
+    def __repr__(self) -> str:
+        return "Open(...)"
 
 
 class Share(Value, frozen=True):
@@ -66,32 +70,12 @@ class Share(Value, frozen=True):
     count: int
 
 
-class Setup(Tagged, frozen=True):
-    limits: Limits
-    lifeline: int | None
-    """A pipe that closes when the broker dies."""
-
-
-class Preload(Tagged, frozen=True):
-    format: Format
-
-
-class Open(Tagged, frozen=True):
-    handle: int
-    password: str | None
-    repair: bool
-
-    def __repr__(self) -> str:
-        return "Open(...)"
-
-
 class Read(Tagged, frozen=True):
     reading: int
     seconds: float
-    what: Literal["headings", "sections", Half]
-    source: Source
-    pages: tuple[tuple[int, int, int], ...] | None
-    """The start, stop and step of each range."""
+    request: PublicRequest
+    share: Share | None
+    may_divide: bool
 
 
 class Step(Tagged, frozen=True):
@@ -103,76 +87,15 @@ class Drop(Tagged, frozen=True):
     reading: int
 
 
-class Measure(Tagged, frozen=True):
-    page_index: int
-
-
-class Draw(Tagged, frozen=True):
-    page_index: int
-    scale: float
-    rotation: Rotation
-
-
-class Probe(Tagged, frozen=True):
-    """`midashi doctor` has a worker try what a hostile file would make it do."""
-
-    misdeed: Misdeed
-    target: tuple[str, ...] = ()
-
-
 class Close(Tagged, frozen=True):
     pass
 
 
-class Ready(Tagged, frozen=True):
-    pid: Ordinal
-    protections: frozenset[Protection]
-
-
-class Done(Tagged, frozen=True):
-    pass
-
-
-class Opened(Tagged, frozen=True):
-    about: About
-
-
-class Piece(NamedTuple):
-    """A block, or as much of one as fits a frame. An empty one says that the section reaches its page."""
-
-    text: str
-    page_index: Index | None
-    kind: BlockKind
-    rect: Rect | None
-    joint: Joint | None
-    """None where this is more of the piece before it."""
-
-
-class Batch(Tagged, frozen=True):
-    items: tuple[Heading | Piece, ...]
-    notices: tuple[Notice, ...]
-    last: bool
-
-
-class Measured(Tagged, frozen=True):
-    geometry: PageGeometry
-
-
-class Drawn(Tagged, frozen=True):
-    picture: Picture
-
-
-class Probed(Tagged, frozen=True):
-    refused: bool
-
-
-class Failed(Tagged, frozen=True):
-    code: FailureCode
-    message: Annotated[str, Meta(max_length=SHORT_TEXT)]
-
-
-Command = Setup | Preload | Open | Read | Step | Drop | Measure | Draw | Probe | Close
-Reply = Ready | Done | Opened | Batch | Measured | Drawn | Probed | Failed
+Command = (
+    (Hello | Load | Fork | Reap | Confine | TryEscapes | Open | Read | Step | Drop | Close)
+    | PublicRequest
+    | Misbehave
+)
 
 
 class Question(Value, frozen=True, array_like=True):
@@ -183,4 +106,5 @@ class Question(Value, frozen=True, array_like=True):
 class Answer(Value, frozen=True, array_like=True):
     serial: int
     """That of the question, so that a stray reply is never taken for the next one."""
-    reply: Reply
+    reply: Any
+    failure: Failure | None = None

@@ -19,3 +19,7 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """The value as plain data, ready for `json.dumps`, with every key present."""
         plain: dict[str, Any] = msgspec.to_builtins(self)
         return plain
+
+
+class Tagged(Value, frozen=True, tag=True):
+    """A value that carries the name of its class, so that it can be one of several kinds."""

@@ -4,22 +4,35 @@ A file that begins with `#script` is Python, and runs in here as an exploit of a
 `read` stands for the reader. Any other file is parsed as usual.
 """
 
+import ctypes
 import itertools
+import mmap
 import os
+import signal
+import socket
+import struct
 import sys
 import time
 
 import msgpack
 import msgspec
 
+from midashi.protocol.errors import BY_CODE
 from midashi.protocol.frames import HEADER, MORE
 from midashi.protocol.geometry import PageGeometry
 from midashi.protocol.picture import Picture
 from midashi.protocol.results import About, Heading, Notice
-from midashi.worker import formats, main
+from midashi.worker import main, service
 from midashi.worker.reader import Text
 
-parse = formats.open_reader
+if sys.platform != "win32":
+    import fcntl  # noqa: F401
+    import resource  # noqa: F401
+
+# A confined worker can import nothing, so what scripts use is imported here.
+TOOLS = ctypes, mmap, signal, socket, struct
+
+parse = service.open_reader
 latest = {}
 
 
@@ -47,9 +60,10 @@ def send(data):
     latest["line"].channel.send(data)
 
 
-def frame(reply, serial=0):
+def frame(reply, serial=0, failure=None):
     """A reply made by hand, to the latest question or to one that is `serial` after it."""
-    body = msgpack.packb([latest["serial"] + serial, msgspec.to_builtins(reply, builtin_types=(bytes,))])
+    plain = msgspec.to_builtins(reply, builtin_types=(bytes,))
+    body = msgpack.packb([latest["serial"] + serial, plain, failure])
     return HEADER.pack(len(body)) + body
 
 
@@ -59,26 +73,43 @@ def batch(*items, notices=(), last=True):
 
 class Script:
     def __init__(self, input, password):
-        tools = {"Text": Text, "Notice": Notice, "MORE": MORE, "os": os, "time": time}
+        tools = {
+            "Text": Text,
+            "Notice": Notice,
+            "MORE": MORE,
+            "Error": lambda code: BY_CODE[code](code),
+            "os": os,
+            "time": time,
+        }
         self.names = globals() | tools | {"input": input, "password": password, "about": {}}
         exec(input.data[:], self.names)
         self.about = About(**{"format": "pdf", "title": None, "page_count": 10} | self.names["about"])
 
     def headings(self, source, pages):
-        for index, item in enumerate(self.names["read"](pages)):
-            needs_id = isinstance(item, Heading) and item.id == "auto"
-            yield msgspec.structs.replace(item, id=f"t{index}") if needs_id else item
+        return _with_ids(
+            self.names["read"](None if pages is None else list(itertools.islice(pages, 10))), "t"
+        )
 
     def sections(self, source):
         return self.headings(source, None)
 
-    def geometry(self, page_index, *view):
-        return next(self.headings("auto", None))
+    def count_shares(self, source):
+        return self.names.get("shares", 1)
 
-    render = geometry
+    def share(self, share):
+        return _with_ids(self.names["share"](share.index), f"t{share.index}-")
+
+    def answer(self, query):
+        return next(self.headings("auto", None))
 
     def close(self):
         self.names.get("close", lambda: None)()
+
+
+def _with_ids(items, prefix):
+    for index, item in enumerate(items):
+        needs_id = isinstance(item, Heading) and item.id == "auto"
+        yield msgspec.structs.replace(item, id=f"{prefix}{index}") if needs_id else item
 
 
 def open_reader(input, password, *rest):
@@ -94,5 +125,5 @@ class Line(main.Line):
 
 if __name__ == "__main__":
     exec(sys.argv[1])
-    formats.open_reader, main.Line = open_reader, Line
+    service.open_reader, main.Line = open_reader, Line
     main.main()

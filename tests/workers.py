@@ -28,11 +28,19 @@ def scripted_broker(workers=1, prelude="", **tables):
     return midashi.Broker(workers, midashi.Limits.load(**tables), worker_command=command)
 
 
+# A prelude for workers that are each started anew, as on Windows and macOS.
+NO_FORKS = "from midashi.worker import system; system.can_fork = lambda: False"
+
+
 def script(whole="pass", *, opening=""):
     """A file that runs `whole` when it is read whole. For one page it gives its worker's process ID."""
     body = textwrap.indent(textwrap.dedent(whole), "    ")
     page = "    if pages: yield heading(os.getpid(), pages[0]); return"
     return f"#script\n{textwrap.dedent(opening)}\ndef read(pages):\n{page}\n{body}\n".encode()
+
+
+LOCKED = "if password is None: raise Error('password_required')"
+ENDLESS = script("while True: yield heading(); time.sleep(0.005)")
 
 
 def counting(count, pause):
@@ -70,9 +78,9 @@ def hung(document, start=lambda document: document.submit()):
 
 def eventually(condition, seconds=20):
     deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
+    while not (result := condition()) and time.monotonic() < deadline:
         time.sleep(0.005)
-    return condition()
+    return result
 
 
 def is_gone(process):
@@ -82,12 +90,32 @@ def is_gone(process):
         return True
 
 
+def workers_of(broker):
+    """The one way in which tests look inside a broker."""
+    return broker._pool.supervisor.snapshot()
+
+
 def processes_of(broker):
     found = []
-    for worker in broker._pool.supply.workers.copy():
+    for worker in workers_of(broker):
         with contextlib.suppress(psutil.NoSuchProcess):
-            found.append(psutil.Process(worker.pid))
+            found.append(psutil.Process(worker.process.pid))
     return found
+
+
+def stuck_worker(broker):
+    """The worker that has reached `hang()`, once one has."""
+
+    def stuck():
+        return [
+            worker.process.pid for worker in workers_of(broker) if worker.process.peak_memory > 2**26 + 2**22
+        ]
+
+    return psutil.Process(*eventually(stuck))
+
+
+def has_spare(broker):
+    return any(worker.state.name == "SPARE" and worker.file is None for worker in workers_of(broker))
 
 
 @contextlib.contextmanager

@@ -7,9 +7,6 @@ from typing import NamedTuple
 
 from ..protocol.errors import UnsupportedFormatError
 
-ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
-COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-
 _SAVE = "Open it in a word processor and save it as .docx."
 _EXPORT = "Export it as a PDF."
 _UNPACK = "Unpack it and give the files inside."

@@ -1,8 +1,9 @@
-"""Tells a file's format from its content, and loads only that format's libraries."""
+"""Tells a file's format from its content. Only that format's reader has been loaded."""
 
 import re
 
 from ..protocol.limits import Limits
+from ..protocol.parsers import parsers_for
 from . import foreign
 from .input import Input, Mapping
 from .reader import Reader
@@ -15,7 +16,7 @@ _SAMPLE_BYTES = 8192
 
 def open_reader(input: Input, password: str | None, repair: bool, limits: Limits) -> Reader:
     head = input.data[:_SAMPLE_BYTES]
-    if head.startswith((*foreign.ZIP_SIGNATURES, foreign.COMPOUND_SIGNATURE)):
+    if "docx" in parsers_for(head):
         from .docx.reader import DocxReader
 
         return DocxReader(input, password, limits)

@@ -1,13 +1,15 @@
-"""A worker's life: confine itself, say so, then answer one command at a time until the broker hangs up."""
+"""A worker's life: load the parsers, confine itself, then answer commands until the broker hangs up."""
 
 import gc
 import os
 from typing import NoReturn
 
 from ..protocol import frames
-from ..protocol.messages import OUT_OF_MEMORY_STATUS, Answer, Question, Ready, Reply, Setup
+from ..protocol.messages import Answer, Confine, Question
+from ..protocol.replies import OUT_OF_MEMORY_STATUS, Failure
 from . import system
-from .service import Service
+from .service import Service, describe
+from .startup import Forked, Startup
 
 
 class Line:
@@ -18,10 +20,12 @@ class Line:
         self.frame_bytes = frames.LONGEST_FRAME
 
     def listen(self) -> Question:
-        return frames.decode(self.channel.receive, Question, frames.LONGEST_FRAME, frames.LONGEST_FRAME)
+        question = frames.decode(self.channel.receive, Question, frames.LONGEST_FRAME, frames.LONGEST_FRAME)
+        self.channel.send(frames.RECEIPT)
+        return question
 
-    def answer(self, question: Question, reply: Reply) -> None:
-        for frame in frames.encode(Answer(question.serial, reply), self.frame_bytes):
+    def answer(self, question: Question, reply: object, failure: Failure | None = None) -> None:
+        for frame in frames.encode(Answer(question.serial, reply, failure), self.frame_bytes):
             self.channel.send(frame)
 
 
@@ -31,22 +35,35 @@ def main() -> NoReturn:
     gc.set_threshold(50_000, 20, 20)
     try:
         line = Line()
-        service = shake_hands(line)
-        while True:
-            question = line.listen()
-            line.answer(question, service.perform(question.command))
+        _serve(line, _start(line))
     except (EOFError, ConnectionError):
         os._exit(0)
     except MemoryError:
         os._exit(OUT_OF_MEMORY_STATUS)
 
 
-def shake_hands(line: Line) -> Service:
-    question = line.listen()
-    setup = question.command
-    assert isinstance(setup, Setup)
-    lifeline = None if setup.lifeline is None else line.channel.claim(setup.lifeline)
-    protections = system.confine(setup.limits.worker.kernel_memory_bytes, lifeline)
-    line.frame_bytes = setup.limits.response.frame_bytes
-    line.answer(question, Ready(os.getpid(), frozenset(protections)))
-    return Service(setup.limits, line.channel.claim)
+def _start(line: Line) -> Service:
+    """A template never returns from here. Each of its forks does, once it is confined."""
+    startup = Startup(line.channel)
+    while True:
+        question = line.listen()
+        try:
+            line.answer(question, startup.perform(question.command))
+        except Forked:
+            continue
+        except ImportError as error:  # no document has been seen, so its text can be shown
+            line.answer(question, None, Failure("worker_crashed", f"it cannot load a parser ({error})"))
+        if isinstance(question.command, Confine):
+            line.frame_bytes = question.command.limits.response.frame_bytes
+            return Service(question.command.limits, line.channel.claim)
+
+
+def _serve(line: Line, service: Service) -> NoReturn:
+    while True:
+        question = line.listen()
+        try:
+            reply, failure = service.perform(question.command), None
+        except Exception as error:
+            reply, failure = None, describe(error)
+        line.answer(question, reply, failure)
+        del reply  # a picture must not stay in memory while the worker waits

@@ -1,11 +1,11 @@
 """What the main loop asks of a format."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Protocol
 
-from ..protocol.geometry import PageGeometry, Rotation
-from ..protocol.messages import Joint, Share
-from ..protocol.picture import Picture
+from ..protocol.messages import Share
+from ..protocol.replies import Joint
+from ..protocol.requests import Query
 from ..protocol.results import About, BlockKind, Heading, Notice, Source
 from ..protocol.values import Rect
 
@@ -37,7 +37,7 @@ class Reader(Protocol):
 
     about: About
 
-    def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
+    def headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
         """Headings and notices, of the whole document or of these pages."""
 
     def count_shares(self, source: Source) -> int:
@@ -49,8 +49,7 @@ class Reader(Protocol):
     def sections(self, source: Source) -> Iterator[Item]:
         """Headings, each with its fragments joined and followed by its text, and notices."""
 
-    def geometry(self, page_index: int) -> PageGeometry: ...
-
-    def render(self, page_index: int, scale: float, rotation: Rotation) -> Picture: ...
+    def answer(self, query: Query[Any]) -> object:
+        """The query's result. The broker has already held it against `about`."""
 
     def close(self) -> None: ...

@@ -6,11 +6,15 @@ Between two steps the broker can drop it, or let another request go first.
 import itertools
 from collections.abc import Generator, Iterator
 from time import perf_counter
+from typing import Any
 
 from msgspec.structs import replace
 
 from ..protocol.limits import ResponseLimits
-from ..protocol.messages import SHORT_TEXT, Batch, Piece, Read, Share
+from ..protocol.messages import Share
+from ..protocol.pages import ascending
+from ..protocol.replies import SHORT_TEXT, Batch, Indivisible, Piece
+from ..protocol.requests import ReadHeadings, ReadRequest
 from ..protocol.results import About, Heading, Notice
 from ..protocol.text import cut_to_units
 from .reader import Item, Reader, Text
@@ -24,12 +28,25 @@ _RECORD_BYTES = 320
 
 
 class Reading:
-    def __init__(self, reader: Reader, request: Read, limits: ResponseLimits) -> None:
+    def __init__(
+        self, reader: Reader, request: ReadRequest[Any], share: Share | None, limits: ResponseLimits
+    ) -> None:
+        self._is_share = share is not None
         self._room = limits.frame_bytes - _RECORD_BYTES
-        self._items = self._fit(_items(reader, request), reader.about, limits)
+        self._items = self._fit(
+            reader.share(share) if share else _items(reader, request), reader.about, limits
+        )
         self._held_over: list[Sendable] = []
 
-    def step(self, seconds: float) -> Batch:
+    def step(self, seconds: float) -> Batch | Indivisible:
+        batch = self._next_batch(seconds)
+        # What a fault or a quota costs may depend on the rest of the document.
+        return Indivisible() if self._is_share and batch.notices else batch
+
+    def close(self) -> None:
+        self._items.close()
+
+    def _next_batch(self, seconds: float) -> Batch:
         """Read until the time is up, the frame is full or the items end."""
         items: list[Heading | Piece] = []
         notices: list[Notice] = []
@@ -50,9 +67,6 @@ class Reading:
         else:
             return Batch(tuple(items), tuple(notices), last=True)
         return Batch(tuple(items), tuple(notices), last=False)
-
-    def close(self) -> None:
-        self._items.close()
 
     def _fit(
         self, items: Iterator[Item], about: About, limits: ResponseLimits
@@ -75,14 +89,18 @@ def fit_about(about: About, limits: ResponseLimits) -> About:
     return replace(about, title=about.title and cut_to_units(about.title, limits.title_units))
 
 
-def _items(reader: Reader, request: Read) -> Iterator[Item]:
-    if request.what == "sections":
+def count_shares(reader: Reader, request: ReadRequest[Any]) -> int:
+    is_whole_outline = isinstance(request, ReadHeadings) and request.pages_to_read(reader.about) is None
+    return reader.count_shares(request.source) if is_whole_outline else 1
+
+
+def _items(reader: Reader, request: ReadRequest[Any]) -> Iterator[Item]:
+    if not isinstance(request, ReadHeadings):
         return reader.sections(request.source)
-    if request.what != "headings":
-        return reader.share(Share(int(request.what == "back"), 2))
-    if request.pages is None:
-        return reader.headings(request.source, None)
-    return reader.headings(request.source, sorted({page for run in request.pages for page in range(*run)}))
+    pages = request.pages_to_read(reader.about)
+    return reader.headings(
+        request.source, None if pages is None else ascending(pages, reader.about.page_count or 0)
+    )
 
 
 def _split(block: Text, characters: int) -> Iterator[Piece]:

@@ -1,4 +1,4 @@
-"""What each command does to the one document that a worker holds."""
+"""What each command does to the one document that a confined worker holds."""
 
 import errno
 import gc
@@ -10,15 +10,18 @@ from typing import Any, get_args
 from ..protocol import messages as m
 from ..protocol.errors import Error, UnsupportedFormatError
 from ..protocol.limits import Limits
+from ..protocol.replies import SHORT_TEXT, Batch, Divided, Failure, FailureCode, Progress
+from ..protocol.requests import Misbehave, Query, ReadRequest
+from ..protocol.results import About
+from . import probes
+from .formats import open_reader
 from .input import Input
-from .libraries import preload
 from .reader import Reader
-from .reading import Reading, fit_about
+from .reading import Reading, count_shares, fit_about
 from .system import allow_mapping
 
 
 class Service:
-    _input: Input
     _reader: Reader
 
     def __init__(self, limits: Limits, claim: Callable[[int], int]) -> None:
@@ -27,79 +30,74 @@ class Service:
         self._document = ExitStack()
         self._readings: dict[int, Reading] = {}
 
-    def perform(self, command: m.Command) -> m.Reply:
-        try:
-            return self._dispatch(command)
-        except Exception as error:
-            return describe(error)
-
-    def _dispatch(self, command: m.Command) -> m.Reply:
+    def perform(self, command: m.Command) -> object:
         match command:
             case m.Read():
-                self._readings[command.reading] = Reading(self._reader, command, self._limits.response)
-                return self._step(command.reading, command.seconds)
+                return self._read(command)
             case m.Step():
                 return self._step(command.reading, command.seconds)
+            case Misbehave():
+                return probes.misbehave(command, self._limits.worker)
+            case Query():
+                return self._reader.answer(command)
             case m.Open():
                 return self._open(command)
-            case m.Measure():
-                return m.Measured(self._reader.geometry(command.page_index))
-            case m.Draw():
-                return m.Drawn(self._reader.render(command.page_index, command.scale, command.rotation))
-            case m.Probe():
-                from .probes import attempt
-
-                return m.Probed(refused=not attempt(command, self._input.descriptor))
-            case m.Drop():
+            case m.TryEscapes():
+                return probes.try_escapes(command, self._claim(command.handle), self._limits.worker)
+            case m.Drop() if command.reading in self._readings:
                 self._readings.pop(command.reading).close()
             case m.Close():
                 self._close()
-            case m.Preload():
-                preload(command.format)
-                gc.freeze()
-        return m.Done()
+        return None
 
-    def _open(self, command: m.Open) -> m.Opened:
-        from .formats import open_reader
-
+    def _open(self, command: m.Open) -> About:
         descriptor = self._claim(command.handle)
         if not (size := os.fstat(descriptor).st_size):
             os.close(descriptor)
             raise UnsupportedFormatError("The file is empty. Save or download it again.")
         allow_mapping(size)
+        password = command.password and command.password.decode(errors="surrogatepass")
         with ExitStack() as document:
-            self._input = document.enter_context(closing(Input(descriptor)))
-            reader = open_reader(self._input, command.password, command.repair, self._limits)
+            input = document.enter_context(closing(Input(descriptor)))
+            reader = open_reader(input, password or None, command.repair, self._limits)
             self._reader = document.enter_context(closing(reader))
             self._document = document.pop_all()
-        return m.Opened(fit_about(reader.about, self._limits.response))
+        return fit_about(reader.about, self._limits.response)
 
-    def _step(self, key: int, seconds: float) -> m.Batch:
+    def _read(self, command: m.Read) -> Progress:
+        assert isinstance(command.request, ReadRequest)
+        if command.may_divide and (count := count_shares(self._reader, command.request)) > 1:
+            return Divided(count)
+        reading = Reading(self._reader, command.request, command.share, self._limits.response)
+        self._readings[command.reading] = reading
+        return self._step(command.reading, command.seconds)
+
+    def _step(self, key: int, seconds: float) -> Progress:
         reading = self._readings.pop(key)
-        batch = reading.step(seconds)
-        if not batch.last:
+        progress = reading.step(seconds)
+        if isinstance(progress, Batch) and not progress.last:
             self._readings[key] = reading
-        return batch
+        return progress
 
     def _close(self) -> None:
         while self._readings:
             self._readings.popitem()[1].close()
         self._document.close()
-        del self._reader, self._input
+        vars(self).pop("_reader", None)
         # Cycles can pin a parser's native memory, which the collector does not weigh.
         gc.collect()
         gc.freeze()
 
 
-def describe(error: Exception) -> m.Failed:
+def describe(error: Exception) -> Failure:
     """An unforeseen exception's own text could quote the document or the password, so it stays here."""
-    if isinstance(error, Error) and error.code in get_args(m.FailureCode):
+    if isinstance(error, Error) and error.code in get_args(FailureCode):
         code: Any = error.code
-        return m.Failed(code, error.message[: m.SHORT_TEXT])
+        return Failure(code, error.message[:SHORT_TEXT])
     if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
-        return m.Failed("memory_limit", "")
+        return Failure("memory_limit", "")
     cause = f"{type(error).__name__} in {_place(error)}"
-    return m.Failed("worker_crashed", f"The worker failed with {cause}. Please report this fault in midashi.")
+    return Failure("worker_crashed", f"The worker failed with {cause}. Please report this fault in midashi.")
 
 
 def _place(error: Exception) -> str:

@@ -41,7 +41,7 @@ def _collect_less() -> None:
 
 def _run(argv: Sequence[str]) -> int:
     if argv and argv[0] in ("headings", "sections", "passages", "preview", "serve"):
-        from ..launch import prestart
+        from ..pool.launch import prestart
 
         prestart()
     from .arguments import parse

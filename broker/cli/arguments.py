@@ -1,10 +1,11 @@
 """The command's grammar."""
 
 import re
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
+from ...protocol.protections import PROTECTIONS
 from . import commands
 from .console import printable
 
@@ -33,7 +34,7 @@ def _grammar() -> ArgumentParser:
     parser = _Parser(prog="midashi", description=about, epilog=_STATUSES)
     parser.add_argument("--version", action="version", version=f"midashi {commands.version()}")
     subcommands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
-    batch = (_batch, _reading, _pool, _limits)
+    batch = (_batch, _reading, _pool, _confinement)
     for name, summary, run, groups in (
         ("headings", "print the headings of each file", commands.batch, (_formats, *batch)),
         ("sections", "print the text under each heading", commands.batch, (_formats, *batch)),
@@ -42,10 +43,10 @@ def _grammar() -> ArgumentParser:
             "preview",
             "draw a PDF page with its headings boxed",
             commands.preview,
-            (_drawing, _reading, _limits),
+            (_drawing, _reading, _confinement),
         ),
-        ("serve", "answer JSON-RPC 2.0 on stdin and stdout", commands.serve, (_pool, _limits)),
-        ("doctor", "test which protections hold on this machine", commands.doctor, (_report, _limits)),
+        ("serve", "answer JSON-RPC 2.0 on stdin and stdout", commands.serve, (_pool, _confinement)),
+        ("doctor", "test which protections hold on this machine", commands.doctor, (_report, _confinement)),
         ("schema", "print the JSON Schema of the results", commands.schema, ()),
     ):
         subcommand = subcommands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
@@ -92,7 +93,7 @@ def _reading(parser: ArgumentParser) -> None:
         default="auto",
         help="default: tags, else bookmarks",
     )
-    add("--repair", action="store_true", help="rebuild a PDF's damaged cross-reference table, in memory")
+    add("--repair", action=BooleanOptionalAction, default=True, help="repair a damaged PDF, in memory")
     add("--password-file", metavar="FILE", help="its first line; else MIDASHI_PASSWORD, else a prompt")
     add("--password", type=_refuse_password, help=SUPPRESS)
 
@@ -101,8 +102,16 @@ def _pool(parser: ArgumentParser) -> None:
     parser.add_argument("--workers", type=_count, metavar="N", help="how many files are read at once")
 
 
-def _limits(parser: ArgumentParser) -> None:
+def _confinement(parser: ArgumentParser) -> None:
     parser.add_argument("--limits", metavar="FILE", help="a TOML file that overrides the default limits")
+    parser.add_argument(
+        "--require",
+        type=_protections,
+        action="extend",
+        default=[],
+        metavar="NAME,...",
+        help=f"read no file unless workers are kept from these, or from all: {', '.join(PROTECTIONS)}",
+    )
 
 
 def _report(parser: ArgumentParser) -> None:
@@ -127,6 +136,13 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
+
+
+def _protections(text: str) -> list[str]:
+    names: list[str] = [*PROTECTIONS] if text == "all" else [name.strip() for name in text.split(",")]
+    for name in set(names).difference(PROTECTIONS):
+        raise ArgumentTypeError(f"{name!r} is no protection. Choose all, or from {', '.join(PROTECTIONS)}")
+    return names
 
 
 def _refuse_password(_: str) -> NoReturn:

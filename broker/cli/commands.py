@@ -12,22 +12,22 @@ if TYPE_CHECKING:
 
 
 def batch(options: Namespace) -> int:
-    with _start_broker(options.workers, options.limits) as broker:
+    with _start_broker(options.workers, options) as broker:
         from .batch import Batch
 
         return Batch(broker, options).run()
 
 
 def preview(options: Namespace) -> int:
-    with _start_broker(1, options.limits) as broker:
+    with _start_broker(1, options) as broker:
         from .preview import run
 
         return run(broker, options)
 
 
 def serve(options: Namespace) -> int:
-    with _start_broker(options.workers, options.limits) as broker:
-        from ..sidecar import serve
+    with _start_broker(options.workers, options) as broker:
+        from ..sidecar.server import serve
 
         serve(broker)
     return Status.COMPLETE
@@ -36,7 +36,7 @@ def serve(options: Namespace) -> int:
 def doctor(options: Namespace) -> int:
     from ..doctor import run
 
-    return run(_load_limits(options.limits), options.json)
+    return run(_load_limits(options.limits), options.json, frozenset(options.require))
 
 
 def schema(_: Namespace) -> int:
@@ -54,10 +54,10 @@ def version() -> str:
     return __version__
 
 
-def _start_broker(workers: int | None, limits_file: str | None) -> Broker:
+def _start_broker(workers: int | None, options: Namespace) -> Broker:
     from ... import Broker
 
-    return Broker(workers, _load_limits(limits_file))
+    return Broker(workers, _load_limits(options.limits), require=options.require)
 
 
 def _load_limits(file: str | None) -> Limits:

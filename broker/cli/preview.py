@@ -2,12 +2,14 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from PIL import Image, ImageDraw, ImageFont
 
 from ... import Broker, Document
 from ...protocol.errors import Error
+from ...protocol.pages import ascending, to_pages
 from ...protocol.picture import Picture
 from ...protocol.results import Heading
 from ...protocol.values import Rect
@@ -26,8 +28,7 @@ def run(broker: Broker, options: Namespace) -> Status:
     if isinstance(document, Error):
         return report(options.file, document)
     with document:
-        targets = _targets(options, _pages(document, options))
-        return worst({_preview(document, page, target, options) for page, target in targets.items()})
+        return worst(set(_preview_each(document, options)))
 
 
 def _open(broker: Broker, options: Namespace) -> Document | Error:
@@ -41,24 +42,35 @@ def _open(broker: Broker, options: Namespace) -> Document | Error:
     return passwords.follow_up(options.file, attempt(passwords.given), attempt)
 
 
-def _pages(document: Document, options: Namespace) -> list[int]:
+def _preview_each(document: Document, options: Namespace) -> Iterator[Status]:
+    pages = _pages(document, options)
+    first_two = list(islice(pages, 2))
+    for page in chain(first_two, pages):
+        try:
+            document.geometry(page)
+        except Error as error:  # after a broken page tree no later page exists, however many the file claims
+            yield report(options.file, error)
+            return
+        yield _preview(document, page, _target(options, page if len(first_two) > 1 else None), options)
+
+
+def _pages(document: Document, options: Namespace) -> Iterator[int]:
     count = document.page_count
     if count is None:
         message = f"{options.file}: A Word file has no pages to draw. Export it as a PDF first."
         raise CommandError(message, Status.FAILED)
     if any(pages.start >= count for pages in options.pages):
         raise CommandError(f"{options.file}: The last page is {count}. Choose --pages up to that.")
-    return sorted({page for pages in options.pages for page in pages[: count - pages.start]})
+    return ascending(to_pages(options.pages), count)
 
 
-def _targets(options: Namespace, pages: list[int]) -> dict[int, str]:
-    """The file for each page. None of them is the input, under any of its names."""
+def _target(options: Namespace, page: int | None) -> str:
+    """The file for one of several pages, or for the only one. It is not the input, under any of its names."""
     stem, suffix = options.output[:-4], options.output[-4:]
-    targets = {page: f"{stem}-{page + 1}{suffix}" if len(pages) > 1 else options.output for page in pages}
-    for target in targets.values():
-        if os.path.exists(target) and os.path.samefile(target, options.file):
-            raise CommandError(f"{target} is the document itself. Give -o another name.")
-    return targets
+    target = options.output if page is None else f"{stem}-{page + 1}{suffix}"
+    if os.path.exists(target) and os.path.samefile(target, options.file):
+        raise CommandError(f"{target} is the document itself. Give -o another name.")
+    return target
 
 
 def _preview(document: Document, page: int, target: str, options: Namespace) -> Status:

@@ -1,21 +1,45 @@
-"""The sidecar's methods. Each is a class whose fields are its parameters."""
+"""The sidecar's methods. Each public request is one, with the request's fields as its parameters."""
 
-from __future__ import annotations
-
-import itertools
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, get_args
 
 from ...protocol.geometry import PageGeometry, Rotation
 from ...protocol.limits import Seconds
-from ...protocol.results import About, Notice, Outline, Result, Sections, Source
-from ...protocol.values import Index, Ordinal, Value
-from .rpc import Code, Fault, Id
+from ...protocol.picture import Picture
+from ...protocol.requests import PublicRequest, ReadRequest, Request
+from ...protocol.results import About
+from ...protocol.values import Ordinal, Value
+from . import rpc
+from .rpc import Code, Id
 
-if TYPE_CHECKING:
-    from ... import Broker, CancelToken, Document
+REQUESTS: dict[str, type[Request[Any]]] = {
+    kind.__struct_config__.tag: kind for kind in get_args(PublicRequest)
+}
 
-T = TypeVar("T")
+
+class OpenParameters(Value, frozen=True):
+    path: str
+    password: str | None = None
+    repair: bool = True
+    timeout: Seconds | None = None
+
+    def __repr__(self) -> str:
+        return f"<open {self.path!r}>"  # without the password
+
+
+class CloseParameters(Value, frozen=True):
+    document: int
+
+
+class CancelParameters(Value, frozen=True):
+    id: Id
+
+
+class Envelope(Value, frozen=True):
+    """The parameters that stand beside a request's own."""
+
+    document: int
+    timeout: Seconds | None = None
+    partialResultToken: Id | None = None
 
 
 class Opened(About, frozen=True, kw_only=True):
@@ -35,141 +59,25 @@ class Rendered(Value, frozen=True, kw_only=True):
     geometry: PageGeometry
 
 
-class Documents:
-    """The open documents. A number is never used twice."""
-
-    def __init__(self, broker: Broker) -> None:
-        self.broker = broker
-        self._open: dict[int, Document] = {}
-        self._numbers = itertools.count(1)
-
-    def add(self, document: Document) -> int:
-        number = next(self._numbers)
-        self._open[number] = document
-        return number
-
-    def get(self, number: int) -> Document:
-        return _known(self._open.get(number), number)
-
-    def remove(self, number: int) -> Document:
-        return _known(self._open.pop(number, None), number)
-
-    def close(self) -> None:
-        while self._open:
-            self._open.popitem()[1].close()
+RESULT_TYPES = (Opened, *(Rendered if kind.result is Picture else kind.result for kind in REQUESTS.values()))
 
 
-def _known(document: Document | None, number: int) -> Document:
-    if document is None:
-        raise Fault(Code.INVALID_PARAMS, f"Document {number} is not open. Use the number that `open` gave.")
-    return document
+def parse(method: str, parameters: object) -> tuple[Envelope, Request[Any]]:
+    kind, own = REQUESTS[method], dict(rpc.typed(parameters, dict[Any, Any], Code.INVALID_PARAMS))
+    names = ("document", "timeout", *(("partialResultToken",) if issubclass(kind, ReadRequest) else ()))
+    envelope = {name: own.pop(name) for name in names if name in own}
+    return rpc.typed(envelope, Envelope, Code.INVALID_PARAMS), rpc.typed(own, kind, Code.INVALID_PARAMS)
 
 
-class Call(NamedTuple):
-    """What a method may use while it runs."""
-
-    documents: Documents
-    cancel: CancelToken
-    send_part: Callable[[Id | None, object], None]
-
-
-class Method(Value, frozen=True, kw_only=True):
-    timeout: Seconds | None = None
-
-    def run(self, call: Call) -> object:
-        raise NotImplementedError
-
-    def _waiting(self, call: Call) -> dict[str, Any]:
-        return {"timeout": self.timeout, "cancel": call.cancel}
-
-
-class Open(Method, frozen=True, kw_only=True):
-    path: str
-    password: str | None = None
-    repair: bool = False
-
-    def __repr__(self) -> str:
-        return f"<open {self.path!r}>"  # without the password
-
-    def run(self, call: Call) -> Opened:
-        opened = call.documents.broker.open(self.path, self.password, self.repair, **self._waiting(call))
-        number = call.documents.add(opened)
-        return Opened(document=number, format=opened.format, title=opened.title, page_count=opened.page_count)
-
-
-class OnDocument(Method, frozen=True, kw_only=True):
-    document: int
-
-
-class Headings(OnDocument, frozen=True, kw_only=True):
-    page_index: Index | None = None
-    source: Source = "auto"
-    partialResultToken: Id | None = None
-
-    def run(self, call: Call) -> Outline:
-        document = call.documents.get(self.document)
-        if self.page_index is not None and self.partialResultToken is None:
-            return document.headings(self.page_index, self.source, **self._waiting(call))
-        with document.stream(self.page_index, self.source, **self._waiting(call)) as stream:
-            parts = _relay(stream, call, self.partialResultToken)
-        headings = tuple(heading for part in parts for heading in part.headings)
-        return Outline.build(parts[0], _notices(parts), headings=headings)
-
-
-class ListSections(OnDocument, frozen=True, kw_only=True):
-    source: Source = "auto"
-    partialResultToken: Id | None = None
-
-    def run(self, call: Call) -> Sections:
-        with call.documents.get(self.document).stream_sections(self.source, **self._waiting(call)) as stream:
-            parts = _relay(stream, call, self.partialResultToken)
-        sections = tuple(section for part in parts for section in part.sections)
-        return Sections.build(parts[0], _notices(parts), sections=sections)
-
-
-def _relay(parts: Iterable[T], call: Call, token: Id | None) -> list[T]:
-    """Send each part on as it comes, and keep it for the answer."""
-    kept = []
-    for part in parts:
-        call.send_part(token, part)
-        kept.append(part)
-    return kept
-
-
-def _notices(parts: Iterable[Result]) -> list[Notice]:
-    return [notice for part in parts for notice in part.notices]
-
-
-class Geometry(OnDocument, frozen=True, kw_only=True):
-    page_index: Index
-
-    def run(self, call: Call) -> PageGeometry:
-        return call.documents.get(self.document).geometry(self.page_index, **self._waiting(call))
-
-
-class Render(OnDocument, frozen=True, kw_only=True):
-    page_index: Index
-    scale: float = 1
-    rotation: Rotation = 0
-
-    def run(self, call: Call) -> Rendered:
-        document = call.documents.get(self.document)
-        picture = document.render(self.page_index, self.scale, self.rotation, **self._waiting(call))
-        return Rendered(
-            width=picture.width,
-            height=picture.height,
-            png=picture.png(),
-            scale=picture.scale,
-            rotation=picture.rotation,
-            geometry=picture.geometry,
-        )
-
-
-# The methods that wait for a worker. The session itself answers `close` and `$/cancelRequest`.
-METHODS: dict[str, type[Method]] = {
-    "open": Open,
-    "headings": Headings,
-    "sections": ListSections,
-    "geometry": Geometry,
-    "render": Render,
-}
+def present(result: object) -> object:
+    """A result as a client gets it."""
+    if not isinstance(result, Picture):
+        return result
+    return Rendered(
+        width=result.width,
+        height=result.height,
+        png=result.png(),
+        scale=result.scale,
+        rotation=result.rotation,
+        geometry=result.geometry,
+    )

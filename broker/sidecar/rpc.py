@@ -34,7 +34,7 @@ class Fault(Exception):
         self.data = data
 
 
-class Request(msgspec.Struct, frozen=True):
+class Call(msgspec.Struct, frozen=True):
     """With no `id` it is a notification, which gets no answer."""
 
     jsonrpc: Literal["2.0"]

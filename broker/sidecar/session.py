@@ -1,58 +1,45 @@
-"""One client's requests: each runs on a thread, can be cancelled, and is answered exactly once."""
+"""One client's requests. Each goes to the broker at once, can be cancelled, and is answered exactly once."""
 
+import itertools
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Any, Self
 
 from msgspec import UNSET
 
-from ... import Broker, CancelToken
 from ...protocol.errors import Error
-from ...protocol.values import Value
-from . import rpc
-from .methods import METHODS, Call, Documents, Method, OnDocument
-from .rpc import Code, Fault, Id, Request
-
-# They only wait for workers. There are enough that a page need not queue behind whole documents.
-_THREADS = 64
-
-
-class _Cancel(Value, frozen=True):
-    id: Id
-
-
-class _Close(Value, frozen=True):
-    document: int
-
-
-class _Pending(NamedTuple):
-    method: Method
-    token: CancelToken
-    future: Future[object]
-
-    def cancel(self) -> None:
-        self.token.set()
-        self.future.cancel()
+from ...protocol.requests import Rank, ReadRequest
+from ..api.broker import Broker
+from ..api.document import Document
+from ..jobs.future import JobFuture
+from ..jobs.job import Options
+from ..jobs.outcome import Outcome
+from . import methods, rpc
+from .methods import REQUESTS, CancelParameters, CloseParameters, Opened, OpenParameters
+from .outbox import Outbox
+from .relay import Relay
+from .rpc import Code, Fault, Id
 
 
 class Session:
-    """Takes message bodies from one thread, and gives bodies to `send` from any."""
+    """Takes message bodies from one thread. The futures' callbacks encode the answers, in any thread."""
 
-    def __init__(self, broker: Broker, send: Callable[[bytes], None]) -> None:
-        self._documents = Documents(broker)
-        self._send = send
-        self._threads = ThreadPoolExecutor(_THREADS, "midashi-sidecar")
-        self._pending: dict[Id, _Pending] = {}
+    def __init__(self, broker: Broker, outbox: Outbox) -> None:
+        self._broker = broker
+        self._outbox = outbox
+        self._documents: dict[int, Document] = {}
+        self._numbers = itertools.count(1)
+        self._pending: dict[Id, Outcome[Any]] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for pending in self._pending.copy().values():
-            pending.cancel()
-        self._threads.shutdown()
-        self._documents.close()
+        for outcome in self._pending.copy().values():
+            outcome.cancel()
+        while self._documents:
+            self._documents.popitem()[1].close()
 
     def receive(self, body: bytes | Fault) -> None:
         message = None
@@ -60,60 +47,91 @@ class Session:
             if isinstance(body, Fault):
                 raise body
             message = rpc.parse(body)
-            self._handle(rpc.typed(message, Request, Code.INVALID_REQUEST))
+            self._handle(rpc.typed(message, rpc.Call, Code.INVALID_REQUEST))
         except Fault as fault:
-            self._send(rpc.failure(rpc.id_of(message), fault))
+            self._outbox.send(rpc.failure(rpc.id_of(message), fault))
 
-    def _handle(self, request: Request) -> None:
+    def _handle(self, call: rpc.Call) -> None:
         try:
-            self._dispatch(request)
-        except Fault:
-            if request.id is not UNSET:  # a notification gets no answer, not even an error
-                raise
+            self._dispatch(call)
+        except Exception as error:
+            if call.id is not UNSET:  # a notification gets no answer, not even an error
+                raise _fault(error) from None
 
-    def _dispatch(self, request: Request) -> None:
-        params = {} if request.params is None else request.params
-        if request.method in METHODS:
-            if request.id is not UNSET:  # these only give a result, which nobody would get
-                self._start(request.id, rpc.typed(params, METHODS[request.method], Code.INVALID_PARAMS))
+    def _dispatch(self, call: rpc.Call) -> None:
+        parameters = {} if call.params is None else call.params
+        if call.method == "open" or call.method in REQUESTS:
+            if call.id is not UNSET:  # these only give a result, which nobody would get
+                self._start(call.id, call.method, parameters)
             return
-        if request.method == "$/cancelRequest":
-            self._cancel(rpc.typed(params, _Cancel, Code.INVALID_PARAMS).id)
-        elif request.method == "close":
-            self._close(rpc.typed(params, _Close, Code.INVALID_PARAMS).document)
+        if call.method == "$/cancelRequest":
+            if outcome := self._pending.get(rpc.typed(parameters, CancelParameters, Code.INVALID_PARAMS).id):
+                outcome.cancel()
+        elif call.method == "close":
+            number = rpc.typed(parameters, CloseParameters, Code.INVALID_PARAMS).document
+            self._document(number).close()
+            del self._documents[number]
         else:
-            raise Fault(Code.METHOD_NOT_FOUND, f"Unknown method. Use {', '.join(METHODS)} or close.")
-        if request.id is not UNSET:
-            self._send(rpc.result(request.id, None))
+            raise Fault(Code.METHOD_NOT_FOUND, f"Unknown method. Use open, {', '.join(REQUESTS)} or close.")
+        if call.id is not UNSET:
+            self._outbox.send(rpc.result(call.id, None))
 
-    def _cancel(self, id: Id) -> None:
-        if pending := self._pending.get(id):
-            pending.cancel()
-
-    def _close(self, number: int) -> None:
-        for pending in self._pending.copy().values():
-            if isinstance(pending.method, OnDocument) and pending.method.document == number:
-                pending.cancel()
-        self._documents.remove(number).close()
-
-    def _start(self, id: Id, method: Method) -> None:
+    def _start(self, id: Id, method: str, parameters: object) -> None:
         if id in self._pending:
             raise Fault(Code.INVALID_REQUEST, "A request with this id is still running. Give each its own.")
-        call = Call(self._documents, CancelToken(), partial(self._send_part, id))
-        future = self._threads.submit(method.run, call)
-        self._pending[id] = _Pending(method, call.cancel, future)
-        future.add_done_callback(partial(self._answer, id))
+        if method == "open":
+            opening = rpc.typed(parameters, OpenParameters, Code.INVALID_PARAMS)
+            outcome = self._broker._open(
+                opening.path, opening.password, opening.repair, {"timeout": opening.timeout}
+            )
+            self._await(id, outcome, self._register)
+        else:
+            self._ask(id, *methods.parse(method, parameters))
 
-    def _send_part(self, id: Id, token: Id | None, part: object) -> None:
-        self._send(rpc.progress(id if token is None else token, part))
+    def _ask(self, id: Id, envelope: methods.Envelope, request: Any) -> None:
+        document, token = self._document(envelope.document), envelope.partialResultToken
+        options: Options = {"timeout": envelope.timeout}
+        if isinstance(request, ReadRequest) and (request.rank is Rank.WHOLE or token is not None):
+            relay = Relay(
+                document._stream(request, options), partial(self._send_part, id if token is None else token)
+            )
+            self._await(id, relay.outcome, methods.present)
+            relay.start()
+        else:
+            self._await(id, document._submit(request, options), methods.present, request.draws)
 
-    def _answer(self, id: Id, future: Future[object]) -> None:
-        token = self._pending.pop(id).token
+    def _await(
+        self, id: Id, outcome: Outcome[Any], present: Callable[[Any], object], draws: bool = False
+    ) -> None:
+        self._pending[id] = outcome
+        ticket = object()
+        outcome.on_done(partial(self._outbox.reserve, ticket, draws))
+        JobFuture(outcome).add_done_callback(partial(self._answer, id, present, ticket))
+
+    def _answer(self, id: Id, present: Callable[[Any], object], ticket: object, future: Future[Any]) -> None:
         try:
-            body = rpc.result(id, future.result())
+            body = rpc.result(id, present(future.result()))
         except Exception as error:
-            body = rpc.failure(id, _fault(CancelledError() if token.is_set() else error))
-        self._send(body)
+            body = rpc.failure(id, _fault(error))
+        del self._pending[id]
+        self._outbox.send(body, ticket)
+
+    def _send_part(self, token: Id, part: object) -> None:
+        self._outbox.send(rpc.progress(token, part))
+
+    def _register(self, document: Document) -> Opened:
+        number = next(self._numbers)  # a number is never used twice
+        self._documents[number] = document
+        return Opened(
+            document=number, format=document.format, title=document.title, page_count=document.page_count
+        )
+
+    def _document(self, number: int) -> Document:
+        if number not in self._documents:
+            raise Fault(
+                Code.INVALID_PARAMS, f"Document {number} is not open. Use the number that `open` gave."
+            )
+        return self._documents[number]
 
 
 def _fault(error: Exception) -> Fault:

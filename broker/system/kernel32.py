@@ -13,6 +13,7 @@ GENERIC_READ = 0x80000000
 FILE_SHARE_READ_WRITE_DELETE = 0x1 | 0x2 | 0x4
 OPEN_EXISTING = 3
 DUPLICATE_SAME_ACCESS = 0x2
+FILE_BASIC_INFO = 0
 
 PROCESS_TERMINATE = 0x0001
 PROCESS_DUP_HANDLE = 0x0040
@@ -27,6 +28,18 @@ JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
 
 CURRENT_PROCESS = HANDLE(-1)
 _INVALID_HANDLE_VALUE = HANDLE(-1).value
+
+
+class FileBasicInfo(ctypes.Structure):
+    """FILE_BASIC_INFO"""
+
+    _fields_ = (
+        ("CreationTime", wintypes.LARGE_INTEGER),
+        ("LastAccessTime", wintypes.LARGE_INTEGER),
+        ("LastWriteTime", wintypes.LARGE_INTEGER),
+        ("ChangeTime", wintypes.LARGE_INTEGER),
+        ("FileAttributes", DWORD),
+    )
 
 
 class BasicLimits(ctypes.Structure):
@@ -82,6 +95,10 @@ CreateJobObject = _bind("CreateJobObjectW", HANDLE, LPVOID, LPCWSTR)
 DuplicateHandle = _bind(
     "DuplicateHandle", BOOL, HANDLE, HANDLE, HANDLE, wintypes.LPHANDLE, DWORD, BOOL, DWORD
 )
+GetFileInformationByHandleEx = _bind(
+    "GetFileInformationByHandleEx", BOOL, HANDLE, ctypes.c_int, LPVOID, DWORD
+)
+GetFinalPathNameByHandle = _bind("GetFinalPathNameByHandleW", DWORD, HANDLE, wintypes.LPWSTR, DWORD, DWORD)
 IsProcessInJob = _bind("IsProcessInJob", BOOL, HANDLE, HANDLE, wintypes.PBOOL)
 OpenProcess = _bind("OpenProcess", HANDLE, DWORD, BOOL, DWORD)
 ReOpenFile = _bind("ReOpenFile", HANDLE, HANDLE, DWORD, DWORD, DWORD)

@@ -1,9 +1,9 @@
-"""Processes and descriptors on macOS."""
+"""Processes on macOS."""
 
 import ctypes
-import os
 import sys
 
+from ...protocol.protections import Mechanism
 from . import posix
 
 assert sys.platform == "darwin"
@@ -30,10 +30,10 @@ class _Usage(ctypes.Structure):
     )
 
 
-class Child(posix.PosixChild):
+class Child(posix.SpawnedChild):
     _watched: int | None = None
 
-    def contain(self, pid: int, memory_bytes: int) -> set[str]:
+    def contain(self, pid: int, memory_bytes: int) -> set[Mechanism]:
         self._watched = pid
         return {"memory_watch"} if self.memory() else set()
 
@@ -47,6 +47,4 @@ class Child(posix.PosixChild):
         return int(usage.phys_footprint)
 
 
-def reopen(descriptor: int) -> int | None:
-    """The offset is shared with the caller, but a worker only maps the file, which leaves it alone."""
-    return os.dup(descriptor) if posix.is_read_only(descriptor) else None
+spawn = Child

@@ -1,53 +1,55 @@
-"""What Linux and macOS have in common."""
+"""Processes on Linux and macOS."""
 
 import os
 import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
 assert sys.platform != "win32"
-
-import fcntl
 
 # The host may have asked to die of SIGPIPE.
 _QUIETLY = getattr(socket, "MSG_NOSIGNAL", 0)
 
 
 class PosixChild:
-    """A process in a session of its own, out of Ctrl-C's reach, with a socket as its standard streams."""
+    """A process at the other end of a socket. It leads a session of its own, out of Ctrl-C's reach."""
 
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
-        with ExitStack() as ours:
-            self._socket, theirs = socket.socketpair()
-            ours.enter_context(self._socket)
-            with theirs:
-                self._socket.setblocking(True)
-                theirs.setblocking(True)
-                self.lifeline, held_open = os.pipe()
-                ours.callback(os.close, self.lifeline)
-                ours.callback(os.close, held_open)
-                self.process = subprocess.Popen(
-                    command,
-                    env=environment,
-                    stdin=theirs.fileno(),
-                    stdout=theirs.fileno(),
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
-            self._resources = ours.pop_all()
-        self.pid = self.process.pid
+    pid: int
+
+    def __init__(self) -> None:
+        self._resources = ExitStack()
         self._lent: list[int] = []
+        _children.add(self)
+
+    def includes(self, pid: int) -> bool:
+        """A worker command may be a launcher, whose child does the work."""
+        with suppress(OSError):
+            if os.getsid(pid) == self.pid:
+                return True
+        import psutil  # slow to import, and needed only for a launcher that starts another session
+
+        with suppress(psutil.Error):
+            return psutil.Process(self.pid) in psutil.Process(pid).parents()
+        return False
 
     def lend(self, descriptor: int) -> int:
         """Have a descriptor go with the next bytes sent."""
         self._lent = [descriptor]
         return descriptor
 
-    def lend_lifeline(self) -> int | None:
-        return self.lend(self.lifeline)
+    @contextmanager
+    def lifeline(self) -> Iterator[int | None]:
+        """Lend one end of a pipe. The other stays open until the process is reaped or the broker dies."""
+        theirs, ours = os.pipe()
+        self._resources.callback(os.close, ours)
+        try:
+            yield self.lend(theirs)
+        finally:
+            os.close(theirs)
 
     def send(self, data: bytes) -> None:
         if self._lent:
@@ -61,46 +63,84 @@ class PosixChild:
 
     def kill(self) -> None:
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.pid, signal.SIGKILL)
+            self._send_kill()
         # This frees a thread that waits on the socket, whoever else may have inherited the other end.
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
 
-    def reap(self) -> int:
+    def wait(self, seconds: float) -> None:
+        """Give a process that has closed its channel the time to end by itself."""
+
+    def reap(self) -> int | None:
         with self._resources:
-            return self.process.wait()
+            return self._wait_for_status()
 
     def disown(self) -> None:
         """In a fork of the host: let go of the process without touching it."""
-        self.process.returncode = 0
         self._resources.close()
 
-
-def open_path(path: str) -> int:
-    # Without O_NONBLOCK, opening a named pipe waits for a writer.
-    return os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
-
-
-def first_bytes(descriptor: int, count: int) -> bytes:
-    return os.pread(descriptor, count, 0)
-
-
-def is_read_only(descriptor: int) -> bool:
-    return fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
-
-
-def private_copy(chunks: Iterable[bytes], *, in_memory: bool) -> int:
-    """A read-only descriptor of a file that has lost its name before anything is written to it."""
-    import tempfile
-
-    writable, path = tempfile.mkstemp(prefix="midashi-")
-    with ExitStack() as on_failure, open(writable, "wb") as file:
+    @contextmanager
+    def _connecting(self) -> Iterator[int]:
+        """Gives the socket's other end, for the new process."""
+        self._socket, theirs = socket.socketpair()
+        self._resources.enter_context(self._socket)
         try:
-            descriptor = os.open(path, os.O_RDONLY)
-        finally:
-            os.unlink(path)
-        on_failure.callback(os.close, descriptor)
-        file.writelines(chunks)
-        file.flush()
-        on_failure.pop_all()
-    return descriptor
+            with theirs:
+                self._socket.setblocking(True)
+                theirs.setblocking(True)
+                yield theirs.fileno()
+        except BaseException:
+            self._resources.close()
+            raise
+
+    def _send_kill(self) -> None:
+        raise NotImplementedError
+
+    def _wait_for_status(self) -> int | None:
+        raise NotImplementedError
+
+
+class SpawnedChild(PosixChild):
+    """A new program, with the socket as its standard streams."""
+
+    _process: subprocess.Popen[bytes] | None = None
+
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        super().__init__()
+        with self._connecting() as channel:
+            self._process = subprocess.Popen(
+                command,
+                env=environment,
+                stdin=channel,
+                stdout=channel,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        self.pid = self._process.pid
+
+    def wait(self, seconds: float) -> None:
+        assert self._process
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+
+    def disown(self) -> None:
+        if self._process:
+            self._process.returncode = 0
+        super().disown()
+
+    def _send_kill(self) -> None:
+        os.killpg(self.pid, signal.SIGKILL)
+
+    def _wait_for_status(self) -> int | None:
+        return self._process.wait() if self._process else None
+
+
+_children: weakref.WeakSet[PosixChild] = weakref.WeakSet()
+
+
+def _disown_all() -> None:
+    for child in list(_children):
+        child.disown()
+
+
+os.register_at_fork(after_in_child=_disown_all)

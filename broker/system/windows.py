@@ -1,12 +1,15 @@
-"""Processes and descriptors on Windows."""
+"""Processes on Windows."""
 
 import ctypes
-import os
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from ctypes.wintypes import BOOL, HANDLE
+
+import psutil
+
+from ...protocol.protections import Mechanism
 
 assert sys.platform == "win32"
 
@@ -49,20 +52,24 @@ class Child:
             self._open(self.pid)
             self._enrol(_JOB_ALWAYS, 0)
 
-    def contain(self, pid: int, memory_bytes: int) -> set[str]:
+    def includes(self, pid: int) -> bool:
+        """A worker command may be a launcher, whose child does the work."""
+        with suppress(psutil.Error):
+            return pid == self.pid or psutil.Process(self.pid) in psutil.Process(pid).parents()
+        return False
+
+    def contain(self, pid: int, memory_bytes: int) -> set[Mechanism]:
         self._watched = pid
-        protections = {"memory_watch"} if self.memory() else set()
+        mechanisms: set[Mechanism] = {"memory_watch"} if self.memory() else set()
         with suppress(OSError):
             flags = _JOB_ALWAYS | k.JOB_OBJECT_LIMIT_ACTIVE_PROCESS | k.JOB_OBJECT_LIMIT_PROCESS_MEMORY
             self._open(pid)
             self._enrol(flags, memory_bytes)
-            protections |= {"job", "memory_limit", "orphan_guard"}
-        return protections
+            mechanisms |= {"job", "memory_limit", "orphan_guard"}
+        return mechanisms
 
     def memory(self) -> int:
         """The commit charge. `private` is the same on Windows, but Wine leaves that field unset."""
-        import psutil
-
         if self._watched is not None:
             with suppress(psutil.Error):
                 return psutil.Process(self._watched).memory_info().vms
@@ -77,8 +84,8 @@ class Child:
             )
         return theirs.value or 0
 
-    def lend_lifeline(self) -> int | None:
-        return None
+    def lifeline(self) -> AbstractContextManager[int | None]:
+        return nullcontext()
 
     def send(self, data: bytes) -> None:
         while data:
@@ -93,12 +100,13 @@ class Child:
         with suppress(OSError):
             self.process.kill()
 
-    def reap(self) -> int:
+    def wait(self, seconds: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(seconds)
+
+    def reap(self) -> int | None:
         with self._resources:
             return self.process.wait()
-
-    def disown(self) -> None:
-        """Windows has no fork."""
 
     def _open(self, pid: int) -> None:
         self._handle = k.OpenProcess(_ACCESS, False, pid)
@@ -119,42 +127,4 @@ class Child:
         )
 
 
-def open_path(path: str) -> int:
-    """Unlike `os.open`, this lets users rename or delete the file while it is open."""
-    if "\0" in path:
-        raise ValueError("embedded null character")
-    handle = k.CreateFile(
-        path, k.GENERIC_READ, k.FILE_SHARE_READ_WRITE_DELETE, None, k.OPEN_EXISTING, 0, None
-    )
-    return _as_descriptor(handle)
-
-
-def first_bytes(descriptor: int, count: int) -> bytes:
-    """Each descriptor that is made here starts with an offset of its own."""
-    return os.read(descriptor, count)
-
-
-def reopen(descriptor: int) -> int | None:
-    """The same file with an offset of its own, and no right but to read."""
-    with suppress(OSError):
-        return _reopen(descriptor)
-    return None
-
-
-def private_copy(chunks: Iterable[bytes], *, in_memory: bool) -> int:
-    """Windows keeps a temporary file in its cache where it can, and deletes it with its last handle."""
-    import tempfile
-
-    with tempfile.TemporaryFile(prefix="midashi-") as file:
-        file.writelines(chunks)
-        file.flush()
-        return _reopen(file.fileno())
-
-
-def _reopen(descriptor: int) -> int:
-    original = msvcrt.get_osfhandle(descriptor)
-    return _as_descriptor(k.ReOpenFile(original, k.GENERIC_READ, k.FILE_SHARE_READ_WRITE_DELETE, 0))
-
-
-def _as_descriptor(handle: int) -> int:
-    return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
+spawn = Child

@@ -5,16 +5,16 @@ __version__ = "0.1.0"
 # Each name is imported at its first use, so that `import midashi` costs a host next to nothing.
 _NAMES_BY_MODULE = {
     "concurrent.futures": "CancelledError",
-    ".broker.aio": "AsyncBroker AsyncDocument AsyncStream",
-    ".broker.api": "Broker",
-    ".broker.cancel": "CancelToken",
-    ".broker.document": "Document",
-    ".broker.shared": "headings sections",
-    ".broker.stream": "Stream",
+    ".broker.api.aio": "AsyncBroker AsyncDocument AsyncStream",
+    ".broker.api.broker": "Broker",
+    ".broker.jobs.cancel": "CancelToken",
+    ".broker.api.document": "Document",
+    ".broker.api.shared": "headings sections",
+    ".broker.api.stream": "Stream",
     ".protocol.errors": (
         "DamagedError Error LimitsError MemoryLimitError PasswordRequiredError SourceChangedError "
-        "TimedOutError TooLargeError UnreadableError UnsupportedFormatError WorkerCrashedError "
-        "WrongPasswordError"
+        "TimedOutError TooLargeError UnconfinedError UnreadableError UnsupportedFormatError "
+        "WorkerCrashedError WrongPasswordError"
     ),
     ".protocol.geometry": "PageGeometry",
     ".protocol.limits": "Limits",
@@ -27,15 +27,15 @@ TYPE_CHECKING = False  # type checkers take this name as true, and `typing` is s
 if TYPE_CHECKING:
     from concurrent.futures import CancelledError as CancelledError
 
-    from .broker.aio import AsyncBroker as AsyncBroker
-    from .broker.aio import AsyncDocument as AsyncDocument
-    from .broker.aio import AsyncStream as AsyncStream
-    from .broker.api import Broker as Broker
-    from .broker.cancel import CancelToken as CancelToken
-    from .broker.document import Document as Document
-    from .broker.shared import headings as headings
-    from .broker.shared import sections as sections
-    from .broker.stream import Stream as Stream
+    from .broker.api.aio import AsyncBroker as AsyncBroker
+    from .broker.api.aio import AsyncDocument as AsyncDocument
+    from .broker.api.aio import AsyncStream as AsyncStream
+    from .broker.api.broker import Broker as Broker
+    from .broker.api.document import Document as Document
+    from .broker.api.shared import headings as headings
+    from .broker.api.shared import sections as sections
+    from .broker.api.stream import Stream as Stream
+    from .broker.jobs.cancel import CancelToken as CancelToken
     from .protocol.errors import DamagedError as DamagedError
     from .protocol.errors import Error as Error
     from .protocol.errors import LimitsError as LimitsError
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from .protocol.errors import SourceChangedError as SourceChangedError
     from .protocol.errors import TimedOutError as TimedOutError
     from .protocol.errors import TooLargeError as TooLargeError
+    from .protocol.errors import UnconfinedError as UnconfinedError
     from .protocol.errors import UnreadableError as UnreadableError
     from .protocol.errors import UnsupportedFormatError as UnsupportedFormatError
     from .protocol.errors import WorkerCrashedError as WorkerCrashedError
@@ -61,14 +62,24 @@ if TYPE_CHECKING:
     from .protocol.results import Section as Section
     from .protocol.results import Sections as Sections
 else:
+    import _thread
+    import os
+
     __all__ = sorted(_MODULES)
+
+    # A fork in the middle of another thread's import would inherit that module's lock, held for ever.
+    _importing = _thread.RLock()
+    if hasattr(os, "register_at_fork"):
+        _release = _importing.release
+        os.register_at_fork(before=_importing.acquire, after_in_parent=_release, after_in_child=_release)
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from importlib import import_module
+        with _importing:
+            from importlib import import_module
 
-        value = globals()[name] = getattr(import_module(_MODULES[name], __name__), name)
+            value = globals()[name] = getattr(import_module(_MODULES[name], __name__), name)
         return value
 
     def __dir__() -> list[str]:

@@ -2,13 +2,16 @@ import contextlib
 import gzip
 import io
 import os
+import time
 import zipfile
 
 import psutil
 import pytest
 
 import midashi
-from tests.workers import eventually, needs_linux, needs_posix, pdf_with, script, titles
+from midashi.broker import system
+from midashi.broker.handle import acquire
+from tests.workers import REPORT, eventually, needs_linux, needs_posix, pdf_with, script, titles
 
 DATA = pdf_with("Tides")
 
@@ -131,3 +134,65 @@ def test_the_file_is_let_go_after_a_close_a_failure_and_a_dropped_document(broke
     with contextlib.suppress(midashi.UnsupportedFormatError):
         broker.open(path)
     assert eventually(lambda: not is_held())
+
+
+def rewrite_in_disguise(path):
+    """Change a letter, and leave the size and the modification time as they were."""
+    before = path.stat()
+    time.sleep(0.02)  # for file systems whose clocks are coarse
+    with path.open("r+b") as file:
+        file.seek(DATA.index(b"Tides"))
+        file.write(b"R")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.fixture(params=["small", "large"])
+def any_size(request, monkeypatch):
+    if request.param == "large":
+        monkeypatch.setattr("midashi.broker.fingerprint._CHECKSUM_UP_TO_BYTES", 0)
+
+
+@needs_posix  # Wine keeps no change time
+def test_a_file_that_is_rewritten_with_the_same_size_and_time_has_changed(broker, path, any_size):
+    with broker.open(path) as document:
+        rewrite_in_disguise(path)
+        with pytest.raises(midashi.SourceChangedError):
+            document.headings()
+
+
+@needs_posix
+def test_a_file_that_is_only_renamed_protected_or_deleted_has_not_changed(broker, path, any_size):
+    moved = path.with_name("moved")
+    with broker.open(path) as document:
+        for touch in (lambda: moved.hardlink_to(path), path.unlink, lambda: moved.chmod(0o400), moved.unlink):
+            time.sleep(0.02)
+            touch()
+            assert titles(document.headings()) == ["Tides"]
+
+
+def test_a_handle_that_is_closed_as_it_is_lent_never_lends_the_file_that_got_its_number(path, monkeypatch):
+    handle, duplicate = acquire(path, lambda: False), system.duplicate
+    with contextlib.ExitStack() as others:
+
+        def close_first(descriptor):
+            handle.close()
+            assert others.enter_context(open(__file__, "rb")).fileno() == descriptor
+            return duplicate(descriptor)
+
+        monkeypatch.setattr(system, "duplicate", close_first)
+        with pytest.raises(midashi.CancelledError):
+            handle.duplicate()
+
+
+def test_a_callers_file_that_is_closed_as_it_is_shared_never_gives_another(broker, path, monkeypatch):
+    reopen = system.reopen
+    with contextlib.ExitStack() as others, path.open("rb") as file:
+
+        def close_first(descriptor):
+            file.close()
+            others.enter_context(REPORT.open("rb"))
+            return reopen(descriptor)
+
+        monkeypatch.setattr(system, "reopen", close_first)
+        with pytest.raises(midashi.UnreadableError, match="closed"):
+            broker.open(file)

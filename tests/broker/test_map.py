@@ -4,7 +4,8 @@ import pytest
 
 import midashi
 from fixtures.docx import docx, h
-from tests.workers import counting, eventually, is_gone, numbers, pdf_with, script, titles, worker_of
+from fixtures.pdf import Pdf
+from tests.workers import counting, eventually, is_gone, numbers, pdf_with, script, stuck_worker, titles
 
 
 def summary(results):
@@ -27,19 +28,9 @@ def test_an_endless_supply_of_files_is_taken_only_a_little_ahead(broker):
 
 def test_closing_the_iterator_cancels_the_files_ahead(scripted):
     broker = scripted(worker={"operation_seconds": 100})
-    with broker.open(script()) as document:
-        worker = worker_of(document)
-    before = worker.memory_info().rss
-
-    def files():
-        yield counting(1, 0.2)
-        # Files are opened side by side, and the one that hangs must not get the worker first.
-        assert eventually(lambda: all(session.about for session in broker._pool._sessions.copy()))
-        yield script("hang()")
-
-    results = broker.map(files())
+    results = broker.map([counting(1, 0.2), script("hang()")])
     next(results)
-    assert eventually(lambda: worker.memory_info().rss > before + 2**25)
+    worker = stuck_worker(broker)
     results.close()
     assert eventually(lambda: is_gone(worker))
 
@@ -115,3 +106,31 @@ def test_an_iterator_may_fill_one_buffer_again_and_again(broker):
             yield buffer
 
     assert summary(broker.map(files(bytearray()))) == [[name] for name in numbers(20)]
+
+
+def test_an_iterator_may_delete_each_file_when_it_is_asked_for_the_next(broker, tmp_path):
+    def files(path):
+        for name in numbers(20):
+            pdf_with(name, path=path)
+            yield path
+            path.unlink()
+
+    assert summary(broker.map(files(tmp_path / "download"))) == [[name] for name in numbers(20)]
+
+
+def test_a_password_is_tried_on_the_file_that_asked_for_it_though_the_iterator_has_moved_on(broker):
+    def files(buffer):
+        for name in numbers(3):
+            buffer[:] = pdf_with(name, password="sesame")
+            yield buffer
+
+    assert summary(broker.map(files(bytearray()), passwords=lambda _: "sesame")) == [["0"], ["1"], ["2"]]
+
+
+def test_a_file_that_claims_billions_of_pages_costs_no_more_than_those_that_it_has(broker):
+    pdf = Pdf()
+    pdf.page().add("H1", "Only")
+    pdf.page_tree["Count"] = 2**31 - 1
+    ((_, outline),) = broker.map([pdf.save()], pages=[range(2**31), range(0, 2**31, 2)], repair=False)
+    assert titles(outline) == ["Only"]
+    assert [(notice.code, notice.page_index) for notice in outline.notices] == [("page_tree_broken", 1)]

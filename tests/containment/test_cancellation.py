@@ -15,6 +15,7 @@ from tests.workers import (
     needs_posix,
     numbers,
     script,
+    stuck_worker,
     titles,
     worker_of,
 )
@@ -71,8 +72,7 @@ def test_closing_the_document_or_the_broker_cancels_its_requests(scripted):
 
 def test_a_hang_while_opening_can_be_cancelled(scripted):
     broker = scripted(worker={"operation_seconds": 100})
-    with broker.open(script()) as first:
-        future, worker = hung(first, lambda _: broker.submit_open(script(opening="hang()")))
+    future, worker = broker.submit_open(script(opening="hang()")), stuck_worker(broker)
     assert future.cancel()
     assert eventually(lambda: is_gone(worker))
 

@@ -1,19 +1,18 @@
 """Each guard is tried on a file or a process that the test made."""
 
 import json
-import shutil
 import sys
-import sysconfig
 from pathlib import Path
 
 import pytest
 
 import midashi
 from midashi.broker import doctor
-from tests.workers import REPORT, needs_linux, output_of, script, scripted_broker, titles
+from midashi.broker.pool.process import Process
+from tests.workers import REPORT, needs_linux, script, scripted_broker, titles
 
-TOOLS = "import ctypes, fcntl, mmap, resource, signal, socket, subprocess"
-WITHOUT = "from midashi.worker.system import {0}; {0}.restrict = lambda _: os.close(-1)"
+MEMORY = {"memory_bytes": 64 * 2**20}
+WITHOUT = "from midashi.worker.system import {0}; {0}.restrict = lambda *_, **__: os.close(-1)"
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +25,7 @@ def attempt(broker, folder, action):
     """Whether a worker that was taken over can do it. `path` is its document, and `other` a user's file."""
     path, other = folder / "document", folder / "other"
     other.write_text("private")
-    opening = f"{TOOLS}\npath, other, handle = {str(path)!r}, {str(other)!r}, input.descriptor"
+    opening = f"path, other, handle = {str(path)!r}, {str(other)!r}, input.descriptor"
     body = f"try: {action}\nexcept (OSError, ValueError, MemoryError): yield heading('refused')"
     path.write_bytes(script(body, opening=opening))
     with broker.open(path) as document:
@@ -35,7 +34,7 @@ def attempt(broker, folder, action):
 
 def require(broker, protection):
     with broker.open(script()) as document:
-        if protection not in document._session.slot.worker.protections:
+        if protection not in doctor.process_of(document).mechanisms:
             pytest.skip(f"this kernel has no {protection}")
 
 
@@ -101,7 +100,6 @@ def test_the_kernel_refuses_memory_that_the_watch_cannot_see(broker, tmp_path):
 @needs_linux
 def test_a_worker_has_no_privileges_and_leaves_no_core_dump(broker):
     facts = """
-        import ctypes, resource, struct
         sets = ctypes.create_string_buffer(24)
         ctypes.CDLL(None).capget(struct.pack("Ii", 0x20080522, 0), sets)
         beyond_reading = int.from_bytes(sets, "little") & ~(6 | 6 << 32)
@@ -115,23 +113,8 @@ def test_where_a_protection_is_missing_the_work_goes_on_and_the_handshake_says_s
     broker = scripted(prelude=f"{WITHOUT.format('landlock')}; {WITHOUT.format('seccomp')}")
     with broker.open(REPORT) as document:
         assert document.headings().complete
-        assert document._session.slot.worker.protections == {"memory_limit", "memory_watch", "orphan_guard"}
+        assert doctor.process_of(document).mechanisms == {"memory_limit", "memory_watch", "orphan_guard"}
     assert attempt(broker, tmp_path, "open(other).close(); os.fchmod(handle, 0o600)")
-
-
-@needs_linux
-def test_a_parser_outside_any_site_packages_loads_though_its_neighbours_stay_hidden(tmp_path):
-    installed = Path(sysconfig.get_path("platlib"))
-    shutil.copytree(installed / "pypdfium2_raw", tmp_path / "pypdfium2_raw")
-    code = f"""
-        sys.path.insert(0, {str(tmp_path)!r})
-        broker = scripted_broker()
-        broker.open(script()).close()
-        open({str(tmp_path / "new")!r}, "w").close()
-        broker.open(REPORT).headings()
-        print(titles(broker.open(script("yield heading(sys.modules['pypdfium2_raw'].__file__)")).headings()))
-    """
-    assert str(tmp_path) in output_of(code)
 
 
 def test_the_doctor_finds_the_memory_limit_and_termination_enforced(capsys):
@@ -147,7 +130,8 @@ def test_the_doctor_finds_the_memory_limit_and_termination_enforced(capsys):
 @needs_linux
 def test_the_doctor_reports_what_is_not_enforced_and_fails_without_a_memory_limit(monkeypatch, capsys):
     prelude = "from midashi.worker import system; system.confine = lambda *_: ()"
-    monkeypatch.setattr(doctor, "Broker", lambda workers, limits: scripted_broker(prelude=prelude))
+    monkeypatch.setattr(doctor, "Broker", lambda _, limits: scripted_broker(prelude=prelude, worker=MEMORY))
+    monkeypatch.setattr(Process, "memory", lambda _: 0)
     assert doctor.run(midashi.Limits.load(), as_json=False) == 1
     table = capsys.readouterr().out
     assert (table.count("FAILED"), table.count("not enforced")) == (1, 7)

@@ -10,9 +10,12 @@ import midashi
 from fixtures.bombs import font_bomb
 from fixtures.pdf import Pdf
 from tests.workers import (
+    NO_FORKS,
     REPORT,
+    ROOT,
     counting,
     eventually,
+    has_spare,
     is_gone,
     needs_linux,
     needs_posix,
@@ -22,6 +25,7 @@ from tests.workers import (
     script,
     titles,
     worker_of,
+    workers_of,
 )
 
 MEMORY = {"memory_bytes": 200 * 2**20}
@@ -57,8 +61,8 @@ def test_progress_keeps_a_long_reading_alive(scripted):
 
 
 def test_loading_a_parser_is_held_to_the_deadline_for_starting(scripted):
-    slow = "from midashi.worker import service; service.preload = lambda format: time.sleep(1.5)"
-    broker = scripted(prelude=slow + "; import midashi.worker.pdf.reader", worker={"operation_seconds": 1})
+    slow = "from midashi.worker import libraries as l; l.load = lambda p, f=l.load: time.sleep(1.5) or f(p)"
+    broker = scripted(prelude=slow, worker={"operation_seconds": 1})
     assert broker.open(REPORT).page_count
 
 
@@ -81,7 +85,6 @@ def test_an_unforeseen_exception_is_named_without_its_text(scripted):
 @needs_posix
 def test_native_code_that_aborts_for_lack_of_memory_is_told_from_a_crash(scripted):
     allocation = """
-        from midashi.worker.system.posix import ctypes
         libc = ctypes.CDLL(None)
         if not libc.malloc(ctypes.c_size_t(2**33)): libc.abort()
     """
@@ -111,7 +114,7 @@ def test_a_file_of_two_gibibytes_does_not_count_against_the_memory_limit(limited
 
 
 def test_what_one_document_left_in_memory_is_not_held_against_the_next(scripted):
-    broker = scripted(worker=MEMORY)
+    broker = scripted(worker=MEMORY | {"documents_per_worker": 9})
     for _ in range(2):
         with broker.open(script("latest[object()] = b'x' * 110 * 2**20")) as document:
             assert document.headings().complete
@@ -146,7 +149,7 @@ def test_a_file_cut_short_under_a_running_worker_is_not_taken_for_a_crash(script
 def test_workers_that_died_while_idle_are_replaced_unnoticed(scripted):
     broker = scripted()
     document = broker.open(script())
-    assert eventually(broker._pool.supply.has_warm_spare)
+    assert eventually(lambda: has_spare(broker))
     workers = processes_of(broker)
     for worker in workers:
         worker.kill()
@@ -160,7 +163,11 @@ def test_workers_that_died_while_idle_are_replaced_unnoticed(scripted):
         ("sys.exit(3)", "exit status 3"),
         ("time.sleep(60)", "start_seconds"),
         ("print('Usage: app', flush=True)", "did not answer as a worker does"),
-        ("ready = main.Ready; main.Ready = lambda pid, rest: ready(2**30, rest)", "did not start"),
+        (
+            "from midashi.worker import startup as s; s.Greeting = lambda _, *a, G=s.Greeting: G(2**30, *a)",
+            "did not start",
+        ),
+        ("sys.modules['pikepdf'] = None", "cannot load a parser.*pikepdf"),
     ],
 )
 def test_a_worker_that_cannot_start_gives_a_clear_error(scripted, prelude, cause):
@@ -184,9 +191,17 @@ def test_a_missing_program_is_named(tmp_path):
 
 
 @needs_linux
-def test_a_launcher_may_stand_between_and_its_child_is_the_one_watched():
-    command = ["/bin/sh", "-c", '"$0" -m midashi.worker; exit', sys.executable]
-    with midashi.Broker(1, worker_command=command) as broker, broker.open(REPORT) as document:
-        worker = document._session.slot.worker
-        assert worker.pid != worker.child.pid
-        assert worker.memory() > 10 * 2**20
+@pytest.mark.parametrize("prelude", ["", NO_FORKS], ids=["template", "worker"])
+@pytest.mark.parametrize("launcher", ['"$@"; exit', 'setsid --wait "$@"; exit'], ids=["plain", "own session"])
+def test_a_launcher_may_stand_between_and_its_child_is_the_one_watched(launcher, prelude):
+    command = [
+        "/bin/sh",
+        "-c",
+        launcher,
+        "sh",
+        sys.executable,
+        ROOT / "tests" / "scripted_worker.py",
+        prelude,
+    ]
+    with midashi.Broker(1, worker_command=command) as broker, broker.open(REPORT):
+        assert any(worker.process.memory() > 10 * 2**20 for worker in workers_of(broker))

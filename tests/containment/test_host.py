@@ -1,21 +1,34 @@
 """Workers end with their host, and leave it as they found it."""
 
+import ctypes
 import os
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
 
 import midashi
-from tests.workers import REPORT, eventually, host, is_gone, needs_linux, needs_posix, output_of
+from tests.hosts.support import suspended
+from tests.workers import (
+    REPORT,
+    counting,
+    eventually,
+    host,
+    is_gone,
+    needs_linux,
+    needs_posix,
+    output_of,
+    titles,
+)
 
 STUCK = """
     broker = scripted_broker(worker={"operation_seconds": 100})
     hung(document := broker.open(script("hang()")))
     eventually(lambda: len(processes_of(broker)) == 2)
 """
-REPORT_WORKERS = "    print(*(process.pid for process in processes_of(broker)))\n    input()\n"
+REPORT_WORKERS = "    print(*(each.pid for each in psutil.Process().children(recursive=True)))\n    input()\n"
 
 
 def read_processes(process):
@@ -37,7 +50,7 @@ def test_no_worker_is_left_however_the_host_ends(ending):
         workers = read_processes(process)
         if ending == "returns":
             assert process.communicate("\n", timeout=30)[0] == ""
-    assert len(workers) == 2
+    assert len(workers) >= 2
     assert all_end(workers)
 
 
@@ -158,13 +171,71 @@ def test_an_application_that_is_started_as_its_own_worker_does_not_multiply():
     assert "itself started as a worker" in output_of(code, env=os.environ | {"MIDASHI_WORKER": "1"})
 
 
-def test_a_process_that_was_started_early_is_the_first_worker():
+def test_a_process_that_was_started_early_is_the_one_that_the_broker_uses():
     code = """
-        from midashi.broker import launch
+        from midashi.broker.pool import launch
         launch.prestart()
-        (early,) = launch._prestarted
+        (early,) = psutil.Process().children()
         with midashi.Broker() as broker, broker.open(REPORT):
-            print(early.pid in [process.pid for process in processes_of(broker)])
+            print(any(early in (process, process.parent()) for process in processes_of(broker)))
         launch.prestart()
     """
     assert output_of(code) == "True"
+
+
+def test_a_hosts_own_subclass_of_our_error_does_no_harm():
+    code = """
+        class Mine(midashi.Error): pass
+        class Impostor(midashi.Error): code = "unsupported_format"
+        from midashi.broker.schema import json_schema
+        json_schema()
+        print(type(midashi.Broker().submit_open(b"text").exception()).__name__)
+    """
+    assert output_of(code) == "UnsupportedFormatError"
+
+
+@needs_posix
+def test_a_fork_during_another_threads_first_call_does_not_hang():
+    code = """
+        import signal, threading, warnings; warnings.simplefilter("ignore")
+        importing = threading.Event()
+
+        def slow_down(event, arguments):
+            if event == "import" and arguments[0] == "midashi.broker.failures" and not importing.is_set():
+                importing.set()
+                time.sleep(0.5)
+
+        sys.addaudithook(slow_down)
+        threading.Thread(target=lambda: midashi.headings(REPORT)).start()
+        importing.wait()
+        if not os.fork():
+            signal.alarm(30)
+            print(midashi.headings(REPORT).complete)
+            sys.exit()
+        os.wait()
+    """
+    assert output_of(code) == "True"
+
+
+@needs_posix
+@pytest.mark.parametrize("workers_too", [False, True], ids=["host", "host and workers"])
+def test_a_pause_is_not_blamed_on_the_file(workers_too):
+    code = """
+        broker = scripted_broker(worker={"operation_seconds": 1, "request_seconds": 2})
+        future = broker.open(counting(2, 0.2)).submit()
+        time.sleep(0.05); print("reading")
+        print(titles(future.result()))
+    """
+    with host(code) as process:
+        process.stdout.readline()
+        own = psutil.Process(process.pid)
+        with suspended([own, *(own.children(recursive=True) if workers_too else ())]):
+            time.sleep(2.2)
+        assert process.communicate(timeout=30)[0] == "['0', '1']\n"
+
+
+def test_a_host_that_holds_the_interpreter_is_not_blamed_on_the_file(scripted):
+    future = scripted(worker={"operation_seconds": 1}).open(counting(2, 0.2)).submit()
+    time.sleep(0.05)
+    ctypes.PyDLL("kernel32").Sleep(1500) if sys.platform == "win32" else ctypes.PyDLL(None).usleep(1_500_000)
+    assert titles(future.result()) == ["0", "1"]

@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 import midashi
-from tests.workers import eventually, is_gone, script, scripted_broker, titles, worker_of
+from tests.workers import eventually, is_gone, script, scripted_broker, titles, worker_of, workers_of
 
 EXACT = "precision='exact', reason=None"
 
@@ -31,8 +31,10 @@ def refusal(document, request):
         ("HEADER.pack(1) + b'\\xc1'", "not valid msgpack"),
         ("frame(batch()) * 2", "after the end"),
         ("frame(batch(), serial=1)", "out of turn"),
-        ("frame({'type': 'Done'})", "wrong kind"),
-        ("frame({'type': 'Failed', 'code': 'invalid_limits', 'message': ''})", "out of range"),
+        ("frame(None)", "wrong type"),
+        ("frame({'type': 'Indivisible'})", "share that was not asked for"),
+        ("frame({'type': 'Divided', 'count': 10**6})", "out of range"),
+        ("frame(None, failure={'code': 'invalid_limits', 'message': ''})", "out of range"),
         ("frame(batch(heading(level=0)))", "out of range"),
         ("frame(batch(heading(page=10)))", "does not have"),
         ("frame(batch(heading('x' * 101)))", "title that is too long"),
@@ -91,12 +93,13 @@ def test_a_heading_from_another_page_or_source_than_was_asked_for_is_refused(bro
 )
 def test_a_picture_must_be_the_one_that_was_asked_for(broker, picture, fault):
     with broker.open(script(f"yield picture({picture})")) as document:
-        assert fault in refusal(document, lambda: document.render(0))
+        with pytest.raises(midashi.WorkerCrashedError, match=fault):
+            document.render(0)
+        assert eventually(lambda: not any(worker.draws and worker.file for worker in workers_of(broker)))
 
 
 def test_a_heading_with_no_page_is_refused_without_a_search_of_every_page(broker):
     file = script(opening="about['page_count'] = 2**31 - 1").replace(b"pages[0]", b"None")
-    file = file.replace(b"def read", b"import builtins; builtins.range = lambda *_: [0]\ndef read")
     ((_, error),) = broker.map([file], pages=[range(2**31)], timeout=20)
     assert "does not fit" in error.message
 
@@ -112,11 +115,20 @@ def test_a_document_must_describe_itself_soundly_and_the_same_each_time(broker):
 
 def test_a_reading_that_starts_again_must_repeat_itself(broker):
     file = script("key = os.urandom(8)\nfor _ in range(9999): yield heading(key); time.sleep(0.01)")
-    with broker.open(script()) as other, broker.open(file) as document, document.stream() as stream:
+    file = file.replace(b"if pages:", b"if pages: os.abort()\n    if pages:")
+    with broker.open(file) as document, document.stream() as stream:
         next(stream)
-        other.headings(0)
+        assert document.submit(0).exception()
         with pytest.raises(midashi.WorkerCrashedError, match="another answer"):
             list(stream)
+
+
+def test_only_a_whole_reading_that_has_given_nothing_may_be_divided(broker):
+    dividing = (
+        "yield heading(); time.sleep(0.03); yield; send(frame({'type': 'Divided', 'count': 2})); hang()"
+    )
+    with broker.open(script(dividing)) as document:
+        assert "division" in refusal(document, document.headings)
 
 
 @pytest.mark.parametrize(
@@ -159,6 +171,6 @@ def test_a_flood_of_output_reaches_neither_the_channel_nor_the_host(scripted, ca
 
 
 def test_a_hang_while_closing_costs_neither_the_caller_nor_the_next_document(scripted):
-    broker = scripted(worker={"operation_seconds": 1})
+    broker = scripted(worker={"operation_seconds": 100, "documents_per_worker": 2})
     broker.open(script(opening="close = hang")).close()
     assert broker.open(script()).headings().complete

@@ -4,8 +4,9 @@ from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout
 
 import pytest
 
-from midashi.broker import cli, launch
+from midashi.broker import cli
 from midashi.broker.cli import commands, main
+from midashi.broker.pool import launch
 
 
 @pytest.fixture

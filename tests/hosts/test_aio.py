@@ -14,10 +14,10 @@ BOOK = pdf_of(*chapters(200))
 
 def run_with_broker(scenario):
     """Run a scenario with a broker of its own, and a way to list that broker's workers."""
-    others = set(psutil.Process().children())
+    others = set(psutil.Process().children(recursive=True))
 
     def workers():
-        return set(psutil.Process().children()) - others
+        return set(psutil.Process().children(recursive=True)) - others
 
     async def main():
         async with midashi.AsyncBroker(workers=1) as broker:
@@ -120,7 +120,7 @@ def test_cancelling_the_task_stops_a_map_and_leaves_the_caller_s_token_alone():
 
     async def scenario(broker, workers):
         await broker.open(BOOK)
-        with suspended(workers()):
+        with suspended(workers()), suspended(workers()):  # the template may have forked meanwhile
             with pytest.raises(TimeoutError):
                 await asyncio.wait_for(anext(broker.map([BOOK], cancel=token)), 0.2)
             await asyncio.to_thread(wait_until, has_stopped, 8)

@@ -77,3 +77,13 @@ def test_what_cannot_be_drawn_says_why_and_writes_nothing(run, tmp_path, argumen
     done = run("preview", *arguments, cwd=tmp_path)
     assert (done.returncode, list(tmp_path.iterdir())) == (status, [])
     assert advice in done.stderr
+
+
+def test_a_file_that_claims_billions_of_pages_is_drawn_as_far_as_it_has_them(run, tmp_path):
+    pdf = Pdf()
+    pdf.page().add("H1", "Only")
+    pdf.page_tree["Count"] = 2**31 - 1
+    pdf.save(path := tmp_path / "claims.pdf")
+    done = run("preview", path, "--pages", "1-", "--no-repair", "-o", tmp_path / "page.png")
+    assert (done.returncode, done.stderr.count("page tree")) == (1, 1)
+    assert [each.name for each in tmp_path.glob("*.png")] == ["page-1.png"]

@@ -2,13 +2,24 @@ import base64
 import io
 import json
 import sys
+import time
 
 import psutil
 import pytest
 from PIL import Image
 
 from .sidecar_client import sidecar
-from .support import REPORT_DOCX, REPORT_PDF, chapters, is_gone, needs_posix, pdf_of, suspended, titles
+from .support import (
+    REPORT_DOCX,
+    REPORT_PDF,
+    chapters,
+    is_gone,
+    needs_posix,
+    pdf_of,
+    suspended,
+    titles,
+    wait_until,
+)
 
 CANCELLED = -32800
 
@@ -119,7 +130,7 @@ def test_a_stuck_request_holds_up_no_other_and_can_be_cancelled(book):
     with sidecar() as client:
         document = client.open(book)
         with suspended(client.workers()):
-            stuck = [client.ask("sections", document=document) for _ in range(70)]  # more than its threads
+            stuck = [client.ask("sections", document=document) for _ in range(70)]
             assert client.error("open")["code"] == -32602
             client.send_body(b'{"jsonrpc":"2.0","id":%d,"method":"open","params":{"path":""}}' % stuck[0])
             assert client.answer(stuck[0])["error"]["code"] == -32600
@@ -167,3 +178,46 @@ def test_a_client_that_closes_its_end_does_not_crash_it():
         client.process.stdout.close()
         for _ in range(3):
             client.ask("open", path=str(REPORT_PDF))
+
+
+@needs_posix
+def test_a_page_and_its_timeout_do_not_wait_behind_many_whole_documents(book):
+    with sidecar() as client:
+        document = client.open(book)
+        with suspended(client.workers()):
+            for _ in range(70):
+                client.ask("sections", document=document)
+            id = client.ask("headings", document=document, page_index=0, timeout=0.1)
+            first = client.read()
+        assert (first["id"], first["error"]["data"]) == (id, {"code": "timeout"})
+
+
+def test_pictures_that_the_client_is_slow_to_read_are_not_drawn_ahead():
+    with sidecar() as client:
+        document, process = client.open(REPORT_PDF), psutil.Process(client.process.pid)
+        before, ids = process.memory_info().rss, []
+        ids += (client.ask("render", document=document, page_index=0, scale=3) for _ in range(40))
+
+        def is_still():
+            times = process.cpu_times()
+            time.sleep(0.3)
+            peaks.append(process.memory_info().rss)
+            return process.cpu_times() == times
+
+        peaks = []
+        wait_until(is_still)
+        late = client.ask("render", document=document, page_index=0, scale=0.1, timeout=0.5)
+        assert max(peaks) - before < 20 * 13 * 2**20  # one picture has 13 MiB
+        time.sleep(0.6)
+        assert client.answer(late)["error"]["data"] == {"code": "timeout"}
+        assert [client.answer(id)["result"]["width"] for id in ids] == [1836] * 40
+
+
+def test_each_public_request_is_a_method_with_its_fields_as_parameters(client):
+    document = client.open(REPORT_PDF)
+    assert titles(client.call("headings", document=document, pages=[[1, 3]], source="tags")) == [
+        title
+        for page in (1, 2)
+        for title in titles(client.call("headings", document=document, page_index=page))
+    ]
+    assert client.error("Misbehave", document=document, misdeed="crash")["code"] == -32601

@@ -1,7 +1,7 @@
 """What the PDF tests ask of a result."""
 
 import os
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -65,12 +65,18 @@ def assert_both_paths_agree(path, source="tags"):
     assert _coordinates(fast) == pytest.approx(_coordinates(slow), abs=0.01)
 
 
-def items_of(path, source="tags", excerpts=True):
-    """What a reader in this process gives."""
+@contextmanager
+def reader_of(path, excerpts=True):
+    """A reader in this process."""
     with (
         closing(Input(os.open(path, os.O_RDONLY))) as input,
-        closing(PdfReader(input, None, False, Limits.load(), excerpts=excerpts)) as reader,
+        closing(PdfReader(input, None, True, Limits.load(), excerpts=excerpts)) as reader,
     ):
+        yield reader
+
+
+def items_of(path, source="tags", excerpts=True):
+    with reader_of(path, excerpts) as reader:
         return [item for item in reader.headings(source, None) if item is not None]
 
 

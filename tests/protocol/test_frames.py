@@ -1,15 +1,17 @@
 import msgpack
 import pytest
 
-from midashi.protocol.frames import HEADER, MORE, MessageTooLongError, ProtocolError, decode, encode
-from midashi.protocol.messages import Answer, Batch, Done, Open, Piece
+from midashi.protocol.frames import HEADER, MORE, MessageTooLongError, ProtocolError, convert, decode, encode
+from midashi.protocol.messages import Answer, Open
+from midashi.protocol.replies import Batch, Indivisible, Piece, Progress
 
 ANSWER = Answer(7, Batch((Piece("潮" * 100, 0, "row", None, "\n"),), (), last=True))
 
 
 def read(*chunks, frame_bytes=1000, message_bytes=1000):
     supply = iter(chunks)
-    return decode(lambda: next(supply, b""), Answer, frame_bytes, message_bytes)
+    answer = decode(lambda: next(supply, b""), Answer, frame_bytes, message_bytes)
+    return Answer(answer.serial, convert(answer.reply, Progress))
 
 
 def framed(body):
@@ -51,12 +53,12 @@ def test_lengths_are_refused_before_the_body_is_read():
         b"\x81\x90\x01",
         b"\xd4\x05\x00",
         b"\xd6\xff\x00\x00\x00\x00",
-        msgpack.packb([0, {"type": "Done"}]) + b"\x00",
-        msgpack.packb(["0", {"type": "Done"}]),
-        msgpack.packb([0, {"type": "Done", "more": 1}]),
+        msgpack.packb([0, {"type": "Indivisible"}]) + b"\x00",
+        msgpack.packb(["0", {"type": "Indivisible"}]),
+        msgpack.packb([0, {"type": "Indivisible", "more": 1}]),
         msgpack.packb([0, {"type": "Close"}]),
-        msgpack.packb([0, {"type": "Probed", "refused": 1}]),
-        msgpack.packb([0, {"type": "Ready", "pid": 1, "protections": ["luck"]}]),
+        msgpack.packb([0, {"type": "Divided", "count": 65}]),
+        msgpack.packb([0, None, {"code": "luck", "message": ""}]),
     ],
     ids=lambda body: body[:24].hex(),
 )
@@ -92,7 +94,7 @@ def test_many_small_values_may_not_use_several_frames(count):
 
 def test_bytes_after_a_message_are_refused():
     with pytest.raises(ProtocolError, match="after the end"):
-        read(b"".join(encode(Answer(0, Done()), 1000)) + b"\x00")
+        read(b"".join(encode(Answer(0, Indivisible()), 1000)) + b"\x00")
 
 
 def test_the_command_that_carries_a_password_does_not_show_it():

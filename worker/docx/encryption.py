@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import olefile
+from msoffcrypto.exceptions import InvalidKeyError
+from msoffcrypto.format.ooxml import OOXMLFile
 
 from ...protocol.errors import DamagedError, Error, PasswordRequiredError, WrongPasswordError
 from ...protocol.limits import DocxLimits
@@ -68,9 +70,6 @@ def _takes_a_password(file: View) -> bool:
 
 def _unlock(file: View, password: str, limits: DocxLimits) -> bytes:
     # Slow to load, and a .doc is named without it.
-    from msoffcrypto.exceptions import InvalidKeyError
-    from msoffcrypto.format.ooxml import OOXMLFile
-
     office = OOXMLFile(file)
     if office.info.get("spinValue", 0) > limits.key_rounds:
         raise too_large("The work that the document asks for its password", "key_rounds")
@@ -87,8 +86,6 @@ def _unlock(file: View, password: str, limits: DocxLimits) -> bytes:
 
 
 def _is_right(office: Any, password: str) -> bool:
-    from msoffcrypto.exceptions import InvalidKeyError
-
     try:
         office.load_key(password=password, verify_password=True)
     except InvalidKeyError:

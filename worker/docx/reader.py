@@ -1,15 +1,15 @@
 """An open Word document."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ...protocol.codes import NoticeCode
-from ...protocol.geometry import Rotation
 from ...protocol.limits import Limits
 from ...protocol.messages import Share
+from ...protocol.parsers import COMPOUND_SIGNATURE
+from ...protocol.requests import Query
 from ...protocol.results import About, Notice, Source
-from ..foreign import COMPOUND_SIGNATURE
 from ..input import Input, Mapping
 from ..reader import Item
 from .archive import Archive, Budget, Part
@@ -48,7 +48,7 @@ class DocxReader:
         self._notices: list[Notice] = []
         self.about = About(format="docx", title=self._read_title(), page_count=None)
 
-    def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
+    def headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
         return iter(()) if source == "bookmarks" else self._read(source, with_text=False)
 
     def sections(self, source: Source) -> Iterator[Item]:
@@ -60,10 +60,7 @@ class DocxReader:
     def share(self, share: Share) -> NoReturn:
         raise ValueError("A DOCX has no pages.")
 
-    def geometry(self, page_index: int) -> NoReturn:
-        raise ValueError("A DOCX has no pages.")
-
-    def render(self, page_index: int, scale: float, rotation: Rotation) -> NoReturn:
+    def answer(self, query: Query[Any]) -> NoReturn:
         raise ValueError("A DOCX has no pages.")
 
     def close(self) -> None:
@@ -164,7 +161,7 @@ class _CoreProperties(Scope):
 def _unwrap(data: Mapping, password: str | None, limits: Limits) -> Mapping | bytes:
     if data[: len(COMPOUND_SIGNATURE)] != COMPOUND_SIGNATURE:
         return data
-    from .encryption import decrypt  # few files need its libraries
+    from .encryption import decrypt  # loaded ahead only for such a file, since few need its libraries
 
     return decrypt(data, password, limits.docx)
 

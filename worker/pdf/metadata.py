@@ -1,6 +1,7 @@
 """The document's title (ISO 32000-2, 14.3)."""
 
 from contextlib import suppress
+from xml.etree import ElementTree
 
 from pikepdf import Stream
 
@@ -27,8 +28,6 @@ def _xmp_title(context: Context) -> str:
     packet = context.streams.decode(stream) if isinstance(stream, Stream) else b""
     if b"title" not in packet or b"<!DOCTYPE" in packet:
         return ""
-    from xml.etree import ElementTree  # slow to import, and seldom needed
-
     try:
         titles = ElementTree.fromstring(packet.rstrip(b"\0")).findall(_TITLES)
     except (ElementTree.ParseError, LookupError, ValueError):

@@ -1,6 +1,6 @@
 """The page tree (ISO 32000-2, 7.7.3): read as far as a request needs, and never repaired."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, cast
 
 from pikepdf import Array, Dictionary, Name, Object
@@ -90,6 +90,13 @@ class PageTree:
         yield from map(self.__getitem__, places)
         if places.stop == self.count and (len(self._pages) > self.count or self._read_one()):
             raise _broken("has more pages than it declares")
+
+    def until_broken(self, places: Iterable[int]) -> Iterator[int]:
+        """Ascending places, up to the first that its reader fails to reach. A file may claim billions."""
+        for place in places:
+            yield place
+            if place >= len(self._pages):
+                return
 
     def is_sound(self) -> bool:
         """Whether the tree has just the pages that it declares. Raises where it is broken."""

@@ -1,15 +1,16 @@
 """An open PDF, and the choice between its tags and its bookmarks."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace
 
-from ...protocol.geometry import PageGeometry, Rotation
 from ...protocol.limits import Limits
-from ...protocol.messages import MOST_SHARES, Share
-from ...protocol.picture import Picture
+from ...protocol.messages import Share
+from ...protocol.replies import MOST_SHARES
+from ...protocol.requests import Measure, PageQuery, Query, Render
 from ...protocol.results import About, Heading, Notice, Source
 from ..input import Input
 from ..reader import Item
@@ -50,8 +51,9 @@ class PdfReader:
     def context(self) -> Context:
         return self._context
 
-    def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
-        return self._finished(self._headings(source, pages))
+    def headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
+        places = None if pages is None else self._context.pages.until_broken(pages)
+        return self._finished(self._headings(source, places))
 
     def sections(self, source: Source) -> Iterator[Item]:
         return self._finished(self._sections(source))
@@ -70,18 +72,20 @@ class PdfReader:
     def share(self, share: Share) -> Iterator[Item]:
         return self._finished(self._share(share))
 
-    def geometry(self, page_index: int) -> PageGeometry:
-        with self._page(page_index) as page:
-            return page.geometry()
-
-    def render(self, page_index: int, scale: float, rotation: Rotation) -> Picture:
-        with self._page(page_index) as page:
-            return render(self._context, page, scale, rotation)
+    def answer(self, query: Query[Any]) -> object:
+        assert isinstance(query, PageQuery)
+        with self._page(query.page_index) as page:
+            match query:
+                case Measure():
+                    return page.geometry()
+                case Render():
+                    return render(self._context, page, query.scale, query.rotation)
+        raise NotImplementedError
 
     def close(self) -> None:
         self._context.close()
 
-    def _headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
+    def _headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
         tagged = None if source == "bookmarks" else (yield from self._tags())
         if tagged:
             yield from _tagged_document(tagged) if pages is None else tagged.pages(pages)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ...protocol.messages import Protection
+from ...protocol.protections import Mechanism
 from ..libraries import prepare_for_confinement
 
 assert sys.platform == "darwin"
@@ -37,7 +37,7 @@ _PROFILE = """
 _address_space: int | None = None
 
 
-def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Protection]:
+def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Mechanism]:
     assert lifeline is not None
     with suppress(OSError):
         start_watchdog(lifeline)

@@ -3,13 +3,12 @@
 import ctypes
 import errno
 import os
-import select
 import signal
 import socket
 import sys
 from contextlib import suppress
 
-from ...protocol.messages import OUT_OF_MEMORY_STATUS
+from ...protocol.replies import OUT_OF_MEMORY_STATUS
 from .streams import take_standard_streams
 
 assert sys.platform != "win32"
@@ -29,8 +28,6 @@ class Channel:
         self._descriptors: list[int] = []
 
     def receive(self) -> bytes:
-        # Killed in `select`, a worker leaves the next command unread, and the broker sees that it did.
-        select.select([self._socket], [], [])
         data, descriptors, _, _ = socket.recv_fds(self._socket, 65536, 1)
         self._descriptors += descriptors
         return data
@@ -40,7 +37,23 @@ class Channel:
 
     def claim(self, handle: int) -> int:
         """The descriptor that came with the latest command. Its number in the broker means nothing here."""
+        if not self._descriptors:
+            raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
         return self._descriptors.pop()
+
+    def move_to(self, descriptor: int) -> None:
+        """In a fork: leave the template's socket for one of its own."""
+        self._socket.close()
+        self._socket = socket.socket(fileno=descriptor)
+
+
+def start_program() -> None:
+    os.waitpid(os.posix_spawn("/bin/sh", ["sh", "-c", ""], {}), 0)
+
+
+def reach_process(pid: int) -> None:
+    """Signal 0 is checked like any other, and not delivered."""
+    os.kill(pid, 0)
 
 
 def lower_limit(kind: int, value: int) -> bool:

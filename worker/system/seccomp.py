@@ -39,24 +39,26 @@ def _fail(code: int) -> Program:
 _DENY = _fail(errno.EPERM)
 
 
-def restrict(lifeline: int) -> None:
+def restrict(lifeline: int, may_open: bool) -> None:
     """Raises `OSError` where the kernel has no seccomp, or the architecture is one that we do not know."""
     machine = os.uname().machine
     if machine not in ARCHITECTURES or struct.calcsize("P") != 8:
         raise OSError(errno.ENOSYS, machine)
-    program = build(machine, os.getpid(), lifeline)
+    program = build(machine, os.getpid(), lifeline, may_open)
     code = ctypes.create_string_buffer(b"".join(struct.pack("=HBBI", *each) for each in program))
     call(
         "prctl", _PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(program), ctypes.addressof(code)), 0, 0
     )
 
 
-def build(machine: str, pid: int, lifeline: int) -> Program:
+def build(machine: str, pid: int, lifeline: int, may_open: bool) -> Program:
     column, architecture = ARCHITECTURES[machine]
     program = [_load(_ARCHITECTURE), (_EQUALS, 1, 0, architecture), *_DENY, _load(_NUMBER)]
     # Libraries fall back on older calls when told that a recent one is missing. This also covers x32.
     program += _when(_AT_LEAST, FIRST_RECENT, _fail(errno.ENOSYS))
     verdicts = dict.fromkeys(FORBIDDEN, _DENY) | _conditions(pid, lifeline)
+    if not may_open:
+        verdicts |= {"open": _DENY, "openat": _DENY}
     for name, numbers in (FORBIDDEN | CONDITIONAL).items():
         if (number := numbers[column]) is not None:
             program += _when(_EQUALS, number, verdicts[name])

@@ -6,7 +6,7 @@ import platform
 import sys
 from collections.abc import Iterator
 
-from ...protocol.messages import Protection
+from ...protocol.protections import Mechanism
 from .streams import take_standard_streams
 
 assert sys.platform == "win32"
@@ -35,7 +35,7 @@ class Channel:
         return msvcrt.open_osfhandle(handle, os.O_RDONLY)
 
 
-def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Protection]:
+def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Mechanism]:
     # A crash must end the process, and not leave it behind a dialog or a dump.
     ctypes.WinDLL("kernel32").SetErrorMode(_SEM_FAILCRITICALERRORS | _SEM_NOGPFAULTERRORBOX)
     os.chdir(os.environ.get("SYSTEMROOT", os.sep))  # a working directory cannot be deleted

@@ -4,7 +4,7 @@
 def _divert_worker() -> None:  # in a function, since the application shares this namespace
     import sys
 
-    from midashi.broker.launch import WORKER_ARGUMENT
+    from midashi.broker.pool.launch import WORKER_ARGUMENT
 
     if sys.argv[1:] == [WORKER_ARGUMENT]:
         from midashi.worker.main import main

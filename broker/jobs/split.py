@@ -1,0 +1,45 @@
+"""Putting the shares of a reading back in order.
+
+Whatever a share brings, an error included, counts only once the shares before it are through. So a reading
+ends in the same way however many workers took part, and in whatever order they finished.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ...protocol.replies import Batch, Indivisible
+from .collect import Budget, weigh
+from .replay import Replay
+
+News = Batch | Indivisible | Exception
+
+
+class Split:
+    def __init__(self, count: int, budget: Budget) -> None:
+        self._budget = budget
+        self._waiting: list[deque[tuple[News, int]]] = [deque() for _ in range(count)]
+        self._due = 0
+        self.replay = Replay()
+        """What the shares have given, should the document have to be read in one piece after all."""
+
+    def add(self, index: int, news: News) -> Iterator[News]:
+        """Take what a share has brought, and give all that is due, as if from one reading."""
+        weight = weigh(news) if isinstance(news, Batch) and index != self._due else 0
+        self._budget.charge(weight)
+        self._waiting[index].append((news, weight))
+        while self._due < len(self._waiting) and self._waiting[self._due]:
+            news, weight = self._waiting[self._due].popleft()
+            self._budget.charge(-weight)
+            yield self._join(news) if isinstance(news, Batch) else news
+
+    def discard(self) -> None:
+        self._budget.charge(-sum(weight for share in self._waiting for _, weight in share))
+        self._waiting.clear()
+
+    def _join(self, batch: Batch) -> Batch | Indivisible:
+        self._due += batch.last
+        batch = self.replay.news(replace(batch, last=self._due == len(self._waiting)))
+        # Where no share has found anything, only a reading in one piece can say what stands in for it.
+        return Indivisible() if batch.last and not self.replay.has_given else batch

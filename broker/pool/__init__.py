@@ -1,0 +1,1 @@
+"""The worker processes, and the one thread that decides what each of them does."""

@@ -1,0 +1,73 @@
+"""Read-only descriptors on Windows."""
+
+import ctypes
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+
+assert sys.platform == "win32"
+
+import msvcrt
+
+from . import kernel32 as k
+
+
+def open_path(path: str) -> int:
+    """Unlike `os.open`, this lets users rename or delete the file while it is open."""
+    if "\0" in path:
+        raise ValueError("embedded null character")
+    handle = k.CreateFile(
+        path, k.GENERIC_READ, k.FILE_SHARE_READ_WRITE_DELETE, None, k.OPEN_EXISTING, 0, None
+    )
+    return _as_descriptor(handle)
+
+
+def read_at(descriptor: int, offset: int, count: int) -> bytes:
+    """Windows has no `pread`, so this reads through a handle with an offset of its own."""
+    with open(duplicate(descriptor), "rb", buffering=0) as file:
+        file.seek(offset)
+        return file.read(count)
+
+
+def change_time(descriptor: int, status: os.stat_result) -> int:
+    """`st_ctime` is the time of creation here."""
+    basic = k.FileBasicInfo()
+    handle = msvcrt.get_osfhandle(descriptor)
+    with suppress(OSError):  # not every file system keeps one
+        k.GetFileInformationByHandleEx(handle, k.FILE_BASIC_INFO, ctypes.byref(basic), ctypes.sizeof(basic))
+    return int(basic.ChangeTime)
+
+
+def describe_entry(descriptor: int, status: os.stat_result) -> object:
+    """What renaming, linking or deleting the file changes, or setting its attributes."""
+    name = ctypes.create_unicode_buffer(2**15)
+    with suppress(OSError):
+        k.GetFinalPathNameByHandle(msvcrt.get_osfhandle(descriptor), name, len(name), 0)
+    return name.value, status.st_nlink, status.st_file_attributes
+
+
+def reopen(descriptor: int) -> int | None:
+    """The same file with an offset of its own, and no right but to read."""
+    with suppress(OSError):
+        return duplicate(descriptor)
+    return None
+
+
+def private_copy(chunks: Iterable[bytes], *, in_memory: bool) -> int:
+    """Windows keeps a temporary file in its cache where it can, and deletes it with its last handle."""
+    with tempfile.TemporaryFile(prefix="midashi-") as file:
+        file.writelines(chunks)
+        file.flush()
+        return duplicate(file.fileno())
+
+
+def duplicate(descriptor: int) -> int:
+    """Each reader needs an offset of its own here, which `os.dup` would not give."""
+    original = msvcrt.get_osfhandle(descriptor)
+    return _as_descriptor(k.ReOpenFile(original, k.GENERIC_READ, k.FILE_SHARE_READ_WRITE_DELETE, 0))
+
+
+def _as_descriptor(handle: int) -> int:
+    return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)

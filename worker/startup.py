@@ -1,0 +1,68 @@
+"""Before it is confined, a process has seen no document. It loads code and, if it is the template, forks."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+
+from ..protocol import messages as m
+from ..protocol.parsers import Parser
+from ..protocol.replies import Greeting
+from . import libraries, system
+
+# The first two forks are a worker and its spare. A third means that warming up will pay.
+_FORKS_BEFORE_WARMING = 2
+
+
+class Forked(Exception):
+    """This process is the new fork. The question was the template's, and is the template's to answer."""
+
+
+class Startup:
+    def __init__(self, channel: system.Channel) -> None:
+        self._channel = channel
+        self._lifeline: int | None = None
+        self._parsers: frozenset[Parser] = frozenset()
+        self._forks = 0
+
+    def perform(self, command: m.Command) -> object:
+        match command:
+            case m.Hello():
+                self._lifeline = None if command.lifeline is None else self._channel.claim(command.lifeline)
+                system.tie_to_broker(self._lifeline)
+                return Greeting(os.getpid(), self._forks > 0 or system.can_fork(), self._parsers)
+            case m.Load():
+                libraries.load(command.parser)
+                self._parsers |= {command.parser}
+                gc.freeze()
+            case m.Fork():
+                return self._fork(self._channel.claim(command.channel))
+            case m.Reap():
+                return _reap(command.pid)
+            case m.Confine():
+                return frozenset(system.confine(command.limits.worker.kernel_memory_bytes, self._lifeline))
+        return None
+
+    def _fork(self, channel: int) -> int:
+        """Gives the new process's ID, or the negative number of the error."""
+        assert sys.platform == "linux" and self._lifeline is not None
+        if self._forks >= _FORKS_BEFORE_WARMING and libraries.warm_up(self._parsers):
+            gc.freeze()  # a collection in the fork would otherwise write to, and so copy, every page
+        self._forks += 1
+        try:
+            pid = os.fork()
+        except OSError as error:
+            pid = -(error.errno or 1)
+        if pid:
+            os.close(channel)
+            return pid
+        os.setsid()
+        os.close(self._lifeline)
+        self._channel.move_to(channel)
+        raise Forked
+
+
+def _reap(pid: int) -> int | None:
+    with suppress(ChildProcessError):
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    return None
