@@ -26,10 +26,14 @@ def to_pages(ranges: Iterable[range]) -> Pages:
     return tuple(PageRange(each.start, each.stop, min(each.step, each.stop)) for each in rising if each)
 
 
-def ascending(pages: Pages, page_count: int) -> Iterator[int]:
-    """Each of these pages that the document has, once and in order."""
-    merged = heapq.merge(*(_clip(range(*each), 0, page_count) for each in pages))
-    return (page for page, _ in groupby(merged))
+class Ascending:
+    """Each of these pages that the document has, once and in order. It can be iterated many times."""
+
+    def __init__(self, pages: Pages, page_count: int) -> None:
+        self._ranges = [_clip(range(*each), 0, page_count) for each in pages]
+
+    def __iter__(self) -> Iterator[int]:
+        return (page for page, _ in groupby(heapq.merge(*self._ranges)))
 
 
 def touches(pages: Pages, first: int, last: int) -> bool:

@@ -82,7 +82,7 @@ class Script:
             "time": time,
         }
         self.names = globals() | tools | {"input": input, "password": password, "about": {}}
-        exec(input.data[:], self.names)
+        exec(input[:], self.names)
         self.about = About(**{"format": "pdf", "title": None, "page_count": 10} | self.names["about"])
 
     def headings(self, source, pages):
@@ -113,7 +113,7 @@ def _with_ids(items, prefix):
 
 
 def open_reader(input, password, *rest):
-    return Script(input, password) if input.data[:7] == b"#script" else parse(input, password, *rest)
+    return Script(input, password) if input[:7] == b"#script" else parse(input, password, *rest)
 
 
 class Line(main.Line):

@@ -122,7 +122,7 @@ def test_the_name_of_a_file_decides_nothing(broker, tmp_path, name, data, format
 @pytest.mark.parametrize("data", [pdf(), docx(h(1, "Tides"))], ids=["pdf", "docx"])
 def test_a_download_that_is_cut_short_is_damaged_and_says_so(broker, data):
     with pytest.raises(midashi.DamagedError, match="cut short"):
-        broker.open(data[: len(data) // 2])
+        broker.open(data[: len(data) // 2], repair=False)
 
 
 @pytest.mark.parametrize(

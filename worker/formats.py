@@ -5,7 +5,7 @@ import re
 from ..protocol.limits import Limits
 from ..protocol.parsers import parsers_for
 from . import foreign
-from .input import Input, Mapping
+from .input import Input
 from .reader import Reader
 
 _PDF_HEADER = b"%PDF-"
@@ -15,12 +15,12 @@ _SAMPLE_BYTES = 8192
 
 
 def open_reader(input: Input, password: str | None, repair: bool, limits: Limits) -> Reader:
-    head = input.data[:_SAMPLE_BYTES]
+    head = input[:_SAMPLE_BYTES]
     if "docx" in parsers_for(head):
         from .docx.reader import DocxReader
 
         return DocxReader(input, password, limits)
-    if _is_pdf(head, input.data):
+    if _is_pdf(head, input):
         from .pdf.isolation import IsolatedReader
         from .pdf.reader import PdfReader
 
@@ -28,7 +28,7 @@ def open_reader(input: Input, password: str | None, repair: bool, limits: Limits
     raise foreign.refuse_content(head)
 
 
-def _is_pdf(head: bytes, data: Mapping) -> bool:
+def _is_pdf(head: bytes, data: Input) -> bool:
     """Junk may come before the header, but a file that only holds or quotes a PDF is none."""
     start = head.find(_PDF_HEADER, 0, _PDF_HEADER_WITHIN + len(_PDF_HEADER))
     if start < 0 or foreign.by_signature(head[:start]):

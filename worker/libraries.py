@@ -1,15 +1,17 @@
 """All the code that a format needs, late imports included: a confined worker can import nothing."""
 
 import codecs
+import sys
 from collections.abc import Set
 from importlib import import_module
+from importlib.machinery import BuiltinImporter, FrozenImporter
 
 from ..protocol.parsers import Parser
 
 _MODULES: dict[Parser, tuple[str, ...]] = {
-    "pdf": (".pdf.reader", ".pdf.randomness", ".pdf.warming", "pyexpat"),
+    "pdf": (".pdf.isolation", ".pdf.randomness", ".pdf.warming", "pyexpat"),
     "docx": (".docx.reader",),
-    "office_encryption": (".docx.encryption",),
+    "office_encryption": (".docx.encryption", "xml.dom.expatbuilder", "cryptography.hazmat.backends.openssl"),
 }
 # Python imports a codec at its first use.
 _CODECS = (
@@ -25,6 +27,11 @@ def load(parser: Parser) -> None:
         codecs.lookup(name)
     for name in _MODULES[parser]:
         import_module(name, __package__)
+
+
+def forbid_more() -> None:
+    """From here on an import fails in the same way on every system, whatever files the worker could read."""
+    sys.meta_path[:] = [BuiltinImporter, FrozenImporter]
 
 
 def warm_up(parsers: Set[Parser]) -> bool:

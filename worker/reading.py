@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ..protocol.limits import ResponseLimits
 from ..protocol.messages import Share
-from ..protocol.pages import ascending
+from ..protocol.pages import Ascending
 from ..protocol.replies import SHORT_TEXT, Batch, Indivisible, Piece
 from ..protocol.requests import ReadHeadings, ReadRequest
 from ..protocol.results import About, Heading, Notice
@@ -99,7 +99,7 @@ def _items(reader: Reader, request: ReadRequest[Any]) -> Iterator[Item]:
         return reader.sections(request.source)
     pages = request.pages_to_read(reader.about)
     return reader.headings(
-        request.source, None if pages is None else ascending(pages, reader.about.page_count or 0)
+        request.source, None if pages is None else Ascending(pages, reader.about.page_count or 0)
     )
 
 

@@ -28,9 +28,18 @@ class Service:
         self._limits = limits
         self._claim = claim
         self._document = ExitStack()
+        self._input: Input | None = None
+        self._documents_closed = 0
         self._readings: dict[int, Reading] = {}
 
     def perform(self, command: m.Command) -> object:
+        try:
+            return self._dispatch(command)
+        finally:
+            if self._input:
+                self._input.unmap()
+
+    def _dispatch(self, command: m.Command) -> object:
         match command:
             case m.Read():
                 return self._read(command)
@@ -55,11 +64,11 @@ class Service:
         if not (size := os.fstat(descriptor).st_size):
             os.close(descriptor)
             raise UnsupportedFormatError("The file is empty. Save or download it again.")
-        allow_mapping(size)
+        allow_mapping(size, is_last=self._documents_closed + 1 >= self._limits.worker.documents_per_worker)
         password = command.password and command.password.decode(errors="surrogatepass")
         with ExitStack() as document:
-            input = document.enter_context(closing(Input(descriptor)))
-            reader = open_reader(input, password or None, command.repair, self._limits)
+            self._input = document.enter_context(closing(Input(descriptor)))
+            reader = open_reader(self._input, password or None, command.repair, self._limits)
             self._reader = document.enter_context(closing(reader))
             self._document = document.pop_all()
         return fit_about(reader.about, self._limits.response)
@@ -84,6 +93,7 @@ class Service:
             self._readings.popitem()[1].close()
         self._document.close()
         vars(self).pop("_reader", None)
+        self._documents_closed += 1
         # Cycles can pin a parser's native memory, which the collector does not weigh.
         gc.collect()
         gc.freeze()

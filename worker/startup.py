@@ -40,12 +40,15 @@ class Startup:
             case m.Reap():
                 return _reap(command.pid)
             case m.Confine():
+                libraries.forbid_more()
                 return frozenset(system.confine(command.limits.worker.kernel_memory_bytes, self._lifeline))
         return None
 
     def _fork(self, channel: int) -> int:
         """Gives the new process's ID, or the negative number of the error."""
-        assert sys.platform == "linux" and self._lifeline is not None
+        if sys.platform != "linux":
+            raise NotImplementedError
+        assert self._lifeline is not None
         if self._forks >= _FORKS_BEFORE_WARMING and libraries.warm_up(self._parsers):
             gc.freeze()  # a collection in the fork would otherwise write to, and so copy, every page
         self._forks += 1

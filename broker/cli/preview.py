@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ... import Broker, Document
 from ...protocol.errors import Error
-from ...protocol.pages import ascending, to_pages
+from ...protocol.pages import Ascending, to_pages
 from ...protocol.picture import Picture
 from ...protocol.results import Heading
 from ...protocol.values import Rect
@@ -61,7 +61,7 @@ def _pages(document: Document, options: Namespace) -> Iterator[int]:
         raise CommandError(message, Status.FAILED)
     if any(pages.start >= count for pages in options.pages):
         raise CommandError(f"{options.file}: The last page is {count}. Choose --pages up to that.")
-    return ascending(to_pages(options.pages), count)
+    return iter(Ascending(to_pages(options.pages), count))
 
 
 def _target(options: Namespace, page: int | None) -> str:

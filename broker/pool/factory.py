@@ -85,7 +85,8 @@ class Factory:
             return self._fork_from(process)
 
     def _fork_from(self, template: Process) -> Process:
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise NotImplementedError
         child = system.ForkedChild(partial(self._ask_for_fork, template), partial(self._reap, template))
         return self._greet(child)
 

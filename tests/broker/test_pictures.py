@@ -6,7 +6,7 @@ from tests.workers import eventually, script, titles
 
 
 def test_drawing_moves_no_rectangle_in_this_document_or_the_next(limited):
-    """PDFium stands in for these fonts with one variable font, and adjusts it for each glyph that it draws."""
+    """PDFium replaces these fonts with one variable font, and adjusts it for each glyph that it draws."""
     pdf = Pdf()
     for name, stem, width in (("Thin", 30, 300), ("Heavy", 200, 900)):
         descriptor = Object(Type="/FontDescriptor", FontName=f"/{name}", Flags=32, StemV=stem)

@@ -136,7 +136,7 @@ def test_a_file_that_changes_underneath_is_reported_as_that(broker, tmp_path, ch
 def test_a_file_cut_short_under_a_running_worker_is_not_taken_for_a_crash(scripted, tmp_path):
     path = tmp_path / "script"
     path.write_bytes(
-        script("yield heading(); time.sleep(0.05); yield\nwhile True: input.data[-1]") + b"#" * 9000
+        script("yield heading(); time.sleep(0.05); yield\nwhile True: input.mapped[-1]") + b"#" * 9000
     )
     stream = scripted().open(path).stream()
     next(stream)

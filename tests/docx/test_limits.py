@@ -1,7 +1,6 @@
 """Each `[docx]` limit just under and just over, and bombs."""
 
 import zipfile
-from types import SimpleNamespace
 
 import pytest
 
@@ -188,5 +187,5 @@ def test_an_attribute_may_hold_a_whole_drawing(read):
 
 def test_a_long_stretch_without_headings_still_shows_signs_of_life():
     data = swollen(parts("<!--here-->"), MAIN, "<!--", " ", 4)
-    reader = DocxReader(SimpleNamespace(data=data), None, midashi.Limits.load())
+    reader = DocxReader(data, None, midashi.Limits.load())
     assert list(reader.headings("auto", None)).count(None) > 2 * 4 * 10  # while measuring, and while reading

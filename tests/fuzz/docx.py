@@ -49,7 +49,7 @@ def read(data, chunk_bytes):
         except midashi.Error:
             return None
         finally:
-            source.data.close()
+            source.unmap()
 
 
 def headings(items):

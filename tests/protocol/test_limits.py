@@ -12,7 +12,7 @@ PROMISED = {
         "operation_seconds": 10,
         "request_seconds": 300,
         "cancel_grace_seconds": 0.05,
-        "documents_per_worker": 64,
+        "documents_per_worker": 1,
     },
     "response": {"headings_per_page": 1_000, "title_units": 4_096, "frame_bytes": 512 * KIB},
     "pdf": {

@@ -11,7 +11,7 @@ from typing import IO, cast
 from urllib.parse import unquote
 
 from ...protocol.errors import DamagedError
-from ..input import Mapping
+from ..input import Bytes
 from .faults import Fault, PartError, too_large
 from .view import View
 
@@ -29,7 +29,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, 
 
 
 class Archive:
-    def __init__(self, data: Mapping | bytes, directory_bytes: int) -> None:
+    def __init__(self, data: Bytes, directory_bytes: int) -> None:
         view = View(data, directory_bytes, too_large("The archive's list of files", "directory_bytes"))
         try:
             self._zip = zipfile.ZipFile(cast(IO[bytes], view))

@@ -12,7 +12,7 @@ from msoffcrypto.format.ooxml import OOXMLFile
 from ...protocol.errors import DamagedError, Error, PasswordRequiredError, WrongPasswordError
 from ...protocol.limits import DocxLimits
 from .. import foreign
-from ..input import Mapping
+from ..input import Input
 from .faults import too_large
 from .view import View
 
@@ -35,7 +35,7 @@ _BROKEN_CONTAINER = (
 )
 
 
-def decrypt(data: Mapping, password: str | None, limits: DocxLimits) -> bytes:
+def decrypt(data: Input, password: str | None, limits: DocxLimits) -> bytes:
     """The zip archive inside. The libraries take it whole, so every size is checked first."""
     if len(data) > limits.encrypted_bytes:
         raise too_large("The file, which is encrypted or in an old Office format,", "encrypted_bytes")

@@ -10,7 +10,7 @@ from ...protocol.messages import Share
 from ...protocol.parsers import COMPOUND_SIGNATURE
 from ...protocol.requests import Query
 from ...protocol.results import About, Notice, Source
-from ..input import Input, Mapping
+from ..input import Bytes, Input
 from ..reader import Item
 from .archive import Archive, Budget, Part
 from .body import read_body
@@ -43,7 +43,7 @@ class DocxReader:
     def __init__(self, input: Input, password: str | None, limits: Limits) -> None:
         self._limits = limits
         self._depth = limits.docx.depth
-        self._archive = Archive(_unwrap(input.data, password, limits), limits.docx.directory_bytes)
+        self._archive = Archive(_unwrap(input, password, limits), limits.docx.directory_bytes)
         self._parts = find_parts(self._archive, limits.docx)
         self._notices: list[Notice] = []
         self.about = About(format="docx", title=self._read_title(), page_count=None)
@@ -158,7 +158,7 @@ class _CoreProperties(Scope):
         return Characters(self.titles.append) if name == "title" and not self.titles else None
 
 
-def _unwrap(data: Mapping, password: str | None, limits: Limits) -> Mapping | bytes:
+def _unwrap(data: Input, password: str | None, limits: Limits) -> Bytes:
     if data[: len(COMPOUND_SIGNATURE)] != COMPOUND_SIGNATURE:
         return data
     from .encryption import decrypt  # loaded ahead only for such a file, since few need its libraries

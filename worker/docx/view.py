@@ -3,13 +3,13 @@
 import io
 
 from ...protocol.errors import Error
-from ..input import Mapping
+from ..input import Bytes
 
 
 class View(io.RawIOBase):
     """Has an offset of its own, and raises `refusal` rather than give out more than `allowance` bytes."""
 
-    def __init__(self, data: Mapping | bytes, allowance: float, refusal: Error) -> None:
+    def __init__(self, data: Bytes, allowance: float, refusal: Error) -> None:
         self.allowance = allowance
         self._data = data
         self._refusal = refusal

@@ -4,13 +4,12 @@ qpdf warns of a fault only the first time that it reads an object, so a fault ca
 that depends on it. Requests therefore share a reader only until it meets one. A sound file needs just one.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from ...protocol.geometry import PageGeometry, Rotation
 from ...protocol.messages import Share
-from ...protocol.picture import Picture
+from ...protocol.requests import Query
 from ...protocol.results import Source
 from ..reader import Item
 from .reader import PdfReader
@@ -59,7 +58,7 @@ class IsolatedReader:
         self._current = _Shared(open_reader()).join()
         self.about = self._current.reader.about
 
-    def headings(self, source: Source, pages: Sequence[int] | None) -> Iterator[Item]:
+    def headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
         return self._items(lambda reader: reader.headings(source, pages))
 
     def count_shares(self, source: Source) -> int:
@@ -71,11 +70,8 @@ class IsolatedReader:
     def sections(self, source: Source) -> Iterator[Item]:
         return self._items(lambda reader: reader.sections(source))
 
-    def geometry(self, page_index: int) -> PageGeometry:
-        return self._value(lambda reader: reader.geometry(page_index))
-
-    def render(self, page_index: int, scale: float, rotation: Rotation) -> Picture:
-        return self._value(lambda reader: reader.render(page_index, scale, rotation))
+    def answer(self, query: Query[Any]) -> object:
+        return self._value(lambda reader: reader.answer(query))
 
     def close(self) -> None:
         self._current.leave()

@@ -1,9 +1,9 @@
 """The file itself, as PDFium reads it."""
 
 from ...protocol.limits import PdfLimits
+from ..input import Bytes
 from . import pdfium
 from .limitation import Limitation, Quota
-from .opening.body import Data
 from .opening.file import PdfFile
 
 # PDFium keeps every image and font that it has read until the document is closed.
@@ -15,7 +15,7 @@ class Original:
 
     def __init__(self, file: PdfFile, limits: PdfLimits) -> None:
         self._file = file
-        self._data: Data = b""
+        self._data: Bytes = b""
         self._limits = limits
         self._document: pdfium.Document | None = None
         self._opening: Quota | None = None

@@ -6,6 +6,7 @@ through typed pointers, and lets a handle be a dictionary key.
 
 import ctypes
 import mmap
+import sys
 from array import array
 from collections import deque
 from collections.abc import Callable, Collection
@@ -14,6 +15,7 @@ from typing import Any, Literal, Self, cast
 
 import pypdfium2_raw as raw
 
+from ..fonts import FONT_FOLDERS
 from .limitation import Limitation
 
 Handle = int
@@ -113,7 +115,19 @@ _READ_BLOCK = ctypes.CFUNCTYPE(c_int, _P, c_ulong, _P, c_ulong)
 # PDFium takes a file's length as an `unsigned long`, which on Windows ends at 4 GiB.
 LONGEST_FILE = c_ulong(-1).value
 
-raw.FPDF_InitLibrary()
+
+def _initialize() -> None:
+    """On other systems, PDFium knows where the fonts are."""
+    config = raw.FPDF_LIBRARY_CONFIG(version=2)
+    if sys.platform == "linux":
+        config.m_pUserFontPaths = _font_paths
+    raw.FPDF_InitLibraryWithConfig(config)
+
+
+# PDFium keeps the pointer.
+_font_folders: list[Any] = [ctypes.create_string_buffer(folder.encode()) for folder in FONT_FOLDERS]
+_font_paths = (ctypes.POINTER(ctypes.c_char) * (len(_font_folders) + 1))(*_font_folders)
+_initialize()
 
 
 def float_structure(*values: float) -> ctypes.Array[c_float]:

@@ -15,15 +15,16 @@ if sys.platform == "win32":
         can_fork,
         confine,
         reach_process,
+        read_at,
         start_program,
         tie_to_broker,
     )
 elif sys.platform == "darwin":
     from .macos import allow_mapping, can_fork, confine, tie_to_broker
-    from .posix import Channel, reach_process, start_program
+    from .posix import Channel, reach_process, read_at, start_program
 else:
     from .linux import allow_mapping, can_fork, confine, tie_to_broker
-    from .posix import Channel, reach_process, start_program
+    from .posix import Channel, reach_process, read_at, start_program
 
 __all__ = [
     "Channel",
@@ -31,6 +32,7 @@ __all__ = [
     "can_fork",
     "confine",
     "reach_process",
+    "read_at",
     "start_program",
     "tie_to_broker",
 ]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...protocol.protections import Mechanism
-from ..fonts import FONT_FOLDERS
+from ..fonts import READABLE_FOLDERS
 
 assert sys.platform == "linux"
 
@@ -35,6 +35,7 @@ def can_fork() -> bool:
 def tie_to_broker(lifeline: int | None) -> None:
     """The kernel sends the signal, so it works while native code holds the interpreter (fcntl(2))."""
     assert lifeline is not None
+    os.chdir("/")  # so that no folder is kept busy, and no relative path leads to the user's files
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
@@ -53,7 +54,7 @@ def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Mechanism]:
         _drop_privileges()
     has_landlock = False
     with suppress(OSError):
-        landlock.restrict(FONT_FOLDERS)
+        landlock.restrict(READABLE_FOLDERS)
         has_landlock = True
         yield "landlock"
     with suppress(OSError):
@@ -61,7 +62,7 @@ def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Mechanism]:
         yield "seccomp"
 
 
-def allow_mapping(size: int) -> None:
+def allow_mapping(size: int, *, is_last: bool) -> None:
     """A mapped file does not count against the limit here."""
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import faulthandler
 import os
 import signal
 import socket
@@ -47,6 +48,11 @@ class Channel:
         self._socket = socket.socket(fileno=descriptor)
 
 
+def read_at(descriptor: int, offset: int, count: int) -> bytes:
+    """The descriptor's offset is shared with the host and with other workers, and stays put."""
+    return os.pread(descriptor, count, offset)
+
+
 def start_program() -> None:
     os.waitpid(os.posix_spawn("/bin/sh", ["sh", "-c", ""], {}), 0)
 
@@ -67,22 +73,41 @@ def lower_limit(kind: int, value: int) -> bool:
 
 
 def prepare_to_die() -> None:
-    """Leave no core dump, keep no folder busy, and tell an abort for lack of memory from a crash."""
+    """Leave no core dump, and tell an abort for lack of memory from a crash."""
     lower_limit(resource.RLIMIT_CORE, 0)
-    os.chdir("/")
     libc.signal(signal.SIGABRT, _on_abort)
 
 
-def _exit_if_out_of_memory(signal_number: int) -> None:
+def exit_on_crash() -> None:
+    """Exit with the signal's number in place of dying of it, after which macOS would write a crash report."""
+    global _exits_on_abort
+    _exits_on_abort = True
+    for number in (
+        signal.SIGILL,
+        signal.SIGTRAP,
+        signal.SIGFPE,
+        signal.SIGBUS,
+        signal.SIGSEGV,
+        signal.SIGSYS,
+    ):
+        libc.signal(number, libc._exit)
+    # Its handlers pass each signal on to these, on a stack of their own, which an overflow needs.
+    faulthandler.enable(2, all_threads=False)
+
+
+def _abort(signal_number: int) -> None:
     # PDFium aborts without a word when an allocation fails. A handler set through the `signal` module
     # would run too late, and could not see errno.
     if ctypes.get_errno() == errno.ENOMEM:
         os._exit(OUT_OF_MEMORY_STATUS)
+    if _exits_on_abort:
+        os._exit(signal_number)
     signal.signal(signal_number, signal.SIG_DFL)
     signal.raise_signal(signal_number)
 
 
-_on_abort = ctypes.CFUNCTYPE(None, ctypes.c_int, use_errno=True)(_exit_if_out_of_memory)
+_exits_on_abort = False
+_on_abort = ctypes.CFUNCTYPE(None, ctypes.c_int, use_errno=True)(_abort)
 
 
 def start_watchdog(lifeline: int) -> None:

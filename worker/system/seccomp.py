@@ -57,7 +57,7 @@ def build(machine: str, pid: int, lifeline: int, may_open: bool) -> Program:
     # Libraries fall back on older calls when told that a recent one is missing. This also covers x32.
     program += _when(_AT_LEAST, FIRST_RECENT, _fail(errno.ENOSYS))
     verdicts = dict.fromkeys(FORBIDDEN, _DENY) | _conditions(pid, lifeline)
-    if not may_open:
+    if not may_open:  # without Landlock, nothing could keep a worker to the fonts
         verdicts |= {"open": _DENY, "openat": _DENY}
     for name, numbers in (FORBIDDEN | CONDITIONAL).items():
         if (number := numbers[column]) is not None:
@@ -77,6 +77,8 @@ def _conditions(pid: int, lifeline: int) -> dict[str, Program]:
         "mmap": _deny_if(3, _HAS_ANY_BIT, _MAP_GROWSDOWN)
         + _when(_HAS_ANY_BIT, mmap.MAP_SHARED, _when(_HAS_ANY_BIT, mmap.MAP_ANONYMOUS, _DENY))
         + _ALLOW,
+        # Nor does it count memory that has been filled and then made read-only.
+        **dict.fromkeys(("mprotect", "pkey_mprotect"), _allow_if(2, _HAS_ANY_BIT, mmap.PROT_WRITE) + _DENY),
         "ioctl": _fail(errno.ENOTTY),
         # Other commands lock the document, send signals, or disarm the lifeline. So would closing it.
         "fcntl": _allow_only(1, harmless),
@@ -91,6 +93,10 @@ def _conditions(pid: int, lifeline: int) -> dict[str, Program]:
 
 def _deny_if(argument: int, test: int, operand: int) -> Program:
     return [_load(_ARGUMENTS + 8 * argument), *_when(test, operand, _DENY)]
+
+
+def _allow_if(argument: int, test: int, operand: int) -> Program:
+    return [_load(_ARGUMENTS + 8 * argument), *_when(test, operand, _ALLOW)]
 
 
 def _allow_only(argument: int, values: Iterable[int]) -> Program:

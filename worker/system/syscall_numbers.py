@@ -126,6 +126,8 @@ CONDITIONAL: Numbers = {
     "open": (2, None),
     "openat": (257, 56),
     "mmap": (9, 222),
+    "mprotect": (10, 226),
+    "pkey_mprotect": (329, 288),
     "ioctl": (16, 29),
     "fcntl": (72, 25),
     "close": (3, 57),

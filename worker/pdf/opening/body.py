@@ -1,12 +1,11 @@
 """The objects of a file, found by reading it from front to back without its table (ISO 32000-2, 7.5.3)."""
 
+import mmap
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...input import Mapping
-
-Data = bytes | Mapping
+Data = bytes | mmap.mmap
 
 # As in "12 0 obj".
 HEADER = rb"(\d{1,10})[\s\0]{1,64}(\d{1,5})[\s\0]{0,64}obj"

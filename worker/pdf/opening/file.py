@@ -1,8 +1,10 @@
 """The file as both parsers read it: unlocked, and repaired in memory where it must be."""
 
 import io
+import os
 import re
 from contextlib import suppress
+from typing import Any
 
 import pikepdf
 
@@ -14,7 +16,7 @@ from ....protocol.errors import (
     WrongPasswordError,
 )
 from ....protocol.limits import PdfLimits
-from ...input import Input
+from ...input import Bytes, Input
 from ..diagnostics import Diagnostics
 from ..limitation import Quota
 from ..objects import integer
@@ -37,6 +39,22 @@ def locked_without_password() -> UnsupportedFormatError:
     )
 
 
+class _Descriptor(os.PathLike[str]):
+    """pikepdf reads a file natively, which is much faster, only if it opens and closes the file itself.
+
+    It takes this for a path, while `open` takes it for the descriptor that it is.
+    """
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def __index__(self) -> int:
+        return self._descriptor
+
+    def __fspath__(self) -> str:
+        return "document"
+
+
 class PdfFile:
     qpdf: pikepdf.Pdf
 
@@ -47,7 +65,7 @@ class PdfFile:
         self._repair = repair
         self._diagnostics = diagnostics
         self._limits: PdfLimits = diagnostics.limits
-        self._data: Data = input.data
+        self._mended: bytes | None = None
         self._is_checked = False
         try:
             self._open()
@@ -59,17 +77,17 @@ class PdfFile:
         """The spelling that opened it."""
         return self._spellings[0]
 
-    def checked_data(self) -> Data:
+    def checked_data(self) -> Bytes:
         """The bytes for PDFium, which reads a misplaced object as null and says nothing."""
         if not self._is_checked:
             self._is_checked = True
-            if self._diagnostics.table_failed or not self._has_sound_table(self.qpdf, self._data):
+            if self._diagnostics.table_failed or not self._has_sound_table(self.qpdf, self._input.mapped):
                 self._mend_late()
-        return self._data
+        return self._mended or self._input
 
     def damaged(self) -> Error:
         cause = "The PDF is damaged"
-        if damage.is_cut_short(self._input.data):
+        if damage.is_cut_short(self._input.mapped):
             cause = "The PDF is cut short, as by a download that stopped"
         if self._repair:
             return DamagedError(f"{cause}, and repair cannot recover it. Get a new copy of it.")
@@ -88,7 +106,7 @@ class PdfFile:
         self._diagnostics.follow(qpdf)
 
     def _as_it_stands(self) -> pikepdf.Pdf | None:
-        data = self._input.data
+        data = self._input.mapped
         if damage.is_cut_short(data) or damage.skips_a_revision(data):
             return None
         try:
@@ -104,25 +122,25 @@ class PdfFile:
         return None
 
     def _passes_first_check(self, qpdf: pikepdf.Pdf) -> bool:
-        """qpdf reads through a mapping, which cannot count. What it read to open is the table's entries."""
+        """qpdf reads the file by itself, and does not count. What it read to open is the table's entries."""
         size, quota = integer(qpdf.trailer, "/Size") or 0, Quota(self._limits, "input_bytes_per_operation")
         if size * _BYTES_PER_TABLE_ENTRY > quota.limit:
             quota.check(len(qpdf.get_xref_table()) * _BYTES_PER_TABLE_ENTRY)
         self._is_checked = self._repair and size <= _ENTRIES_CHECKED_AT_ONCE
-        return not self._is_checked or self._has_sound_table(qpdf, self._input.data)
+        return not self._is_checked or self._has_sound_table(qpdf, self._input.mapped)
 
     def _has_sound_table(self, qpdf: pikepdf.Pdf, data: Data) -> bool:
         return damage.has_sound_table(qpdf, data, self._limits.input_bytes_per_operation)
 
     def _repaired(self) -> pikepdf.Pdf:
-        Quota(self._limits, "input_bytes_per_document").check(len(self._input.data))
+        Quota(self._limits, "input_bytes_per_document").check(len(self._input))
         self._is_checked = True
-        data, is_lossy = self._with_own_table() or rebuild(self._input.data, self._unlock)
+        data, is_lossy = self._with_own_table() or rebuild(self._input.mapped, self._unlock)
         qpdf = self._unlock(data)
         if self._diagnostics.has_rebuilt(qpdf):
             qpdf.close()
             raise Unrecoverable
-        self._data = data
+        self._mended = data
         self._diagnostics.note_repair()
         if is_lossy:
             self._diagnostics.note_loss()
@@ -130,9 +148,9 @@ class PdfFile:
 
     def _with_own_table(self) -> tuple[bytes, bool] | None:
         """The file's own table is the better one, since it knows which objects were deleted."""
-        if damage.skips_a_revision(self._input.data):
+        if damage.skips_a_revision(self._input.mapped):
             return None
-        for data in with_own_table(self._input.data):
+        for data in with_own_table(self._input.mapped):
             with suppress(*QPDF_ERRORS, ValueError), self._unlock(data, recover=False) as qpdf:
                 if damage.has_sound_table(qpdf, data, len(data)):
                     return data, False
@@ -160,10 +178,13 @@ class PdfFile:
 
     def _parse(self, data: Data, password: bytes, recover: bool) -> pikepdf.Pdf:
         try:
-            if isinstance(data, bytes):
-                return _open_with_qpdf(io.BytesIO(data), pikepdf.AccessMode.stream, password, recover)
-            with open(self._input.descriptor, "rb", buffering=0, closefd=False) as handle:
-                return _open_with_qpdf(handle, pikepdf.AccessMode.mmap_only, password, recover)
+            file: Any = (
+                io.BytesIO(data) if isinstance(data, bytes) else _Descriptor(os.dup(self._input.descriptor))
+            )
+            # To inherit attributes, qpdf would walk and repair the page tree, which renumbers pages.
+            return pikepdf.open(
+                file, password=password, attempt_recovery=recover, inherit_page_attributes=False
+            )
         except pikepdf.PdfError as error:
             if _UNKNOWN_ENCRYPTION.search(str(error)):
                 raise locked_without_password() from None
@@ -172,15 +193,6 @@ class PdfFile:
 
 def _own_entry(rebuilt: pikepdf.Pdf) -> set[tuple[int, int]]:
     return {((integer(rebuilt.trailer, "/Size") or 0) - 1, 0)}
-
-
-def _open_with_qpdf(
-    file: io.BytesIO | io.FileIO, access: pikepdf.AccessMode, password: bytes, recover: bool
-) -> pikepdf.Pdf:
-    # To inherit attributes, qpdf would walk and repair the page tree, which renumbers pages.
-    return pikepdf.open(
-        file, password=password, attempt_recovery=recover, inherit_page_attributes=False, access_mode=access
-    )
 
 
 def _is_unlocked(qpdf: pikepdf.Pdf, password: bytes) -> bool:
