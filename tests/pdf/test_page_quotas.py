@@ -288,6 +288,13 @@ def test_a_bomb_in_the_metadata_costs_only_the_title(limited, pdf, pages, bombs)
         assert (document.title, len(document.headings().headings)) == (None, 3)
 
 
+def test_forms_may_be_as_deep_as_a_limits_file_can_allow(limited, pdf, pages):
+    form_depth(pages[0], 200)
+    with limited(pdf={"form_depth": 200, "object_depth": 200}).open(pdf.save()) as document:
+        assert only(document.headings(0)).title == "Title"
+        assert document.sections().complete
+
+
 def test_forms_that_double_at_every_level_are_stopped(limited, pdf, pages):
     canvas = pages[1]
     for _ in range(40):

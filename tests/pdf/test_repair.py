@@ -83,6 +83,52 @@ def test_a_startxref_that_leads_to_an_earlier_revision_does_not_hide_the_later(b
     assert_repaired(broker, start_at(first.index(b"\nxref") + 1)(revised(first)), revised(first))
 
 
+def test_an_earlier_table_does_not_stand_in_for_a_later_one_that_is_spoilt(broker):
+    sound = revised(survey().save())
+    at = sound.rindex(b"\nxref")
+    assert_repaired(broker, sound[:at] + spoil_table(sound[at:]), sound)
+
+
+def test_a_linearized_files_first_table_does_not_hide_an_update(broker):
+    first = LAYOUTS["linearized"](survey().save())
+    front = first.index(b"\nxref") + 1
+    entries = re.search(rb"/Info (\d+) 0 R /Root \d+ 0 R /Size \d+", first)
+    body = first + b"%b 0 obj\n<</Title (Revised)>>\nendobj\n" % entries[1]
+    table = b"xref\n%b 1\n%010d 00000 n \ntrailer\n<<%b/Prev %d>>\n" % (
+        entries[1],
+        len(first),
+        entries[0],
+        front,
+    )
+    sound = body + table + b"startxref\n%d\n%%%%EOF\n" % len(body)
+    assert everything(broker, sound, repair=True)[0].title == "Revised"
+    assert_repaired(broker, start_at(front)(sound), sound)
+
+
+def test_a_table_that_leaves_out_what_an_object_stream_holds_is_repaired(broker):
+    """As when the second table of a hybrid file, which Word writes, is lost."""
+    data = survey().save()
+    element = re.search(rb"(\d+) 0 obj\n(<</Type /StructElem/S /H1.*?)\nendobj", data, re.DOTALL)
+    first = with_entry(data, b"/S /H1", lambda _: b"0000000000 65535 f").replace(
+        element[0], b" " * len(element[0])
+    )
+    root, previous = re.search(rb"trailer\n<<(.*)/Size \d+>>\nstartxref\n(\d+)", first).groups()
+    packed = element[1].ljust(7) + b"0 " + element[2]
+    body = first + b"99 0 obj\n<</Type/ObjStm/N 1/First 9/Length %d>>stream\n%b\nendstream\nendobj\n" % (
+        len(packed),
+        packed,
+    )
+    table = b"xref\n99 1\n%010d 00000 n \ntrailer\n<<%b/Size 100/Prev %b>>\n" % (len(first), root, previous)
+    assert_repaired(broker, body + table + b"startxref\n%d\n%%%%EOF\n" % len(body), data)
+
+
+def test_a_misspelt_key_does_not_hide_a_revision_or_the_title(broker):
+    sound = revised(survey().save())
+    assert_repaired(broker, sound.replace(b"/Prev", b"/Prxv"), sound)
+    outline, _ = everything(broker, sound.replace(b"/Info", b"/Inf0"), repair=True)
+    assert (outline.title, codes(outline)) == (None, ["repaired", "object_unreadable"])
+
+
 def with_entry(data, marker, entry):
     """Replace the table's entry of the object that holds the marker."""
     offset = data.rindex(b"endobj\n", 0, data.index(marker)) + len(b"endobj\n")
@@ -92,6 +138,7 @@ def with_entry(data, marker, entry):
 ENTRIES = {
     "shifted": lambda offset: b"%010d 00000 n" % (offset + 9),
     "zero": lambda offset: b"0000000000 00000 n",
+    "another generation": lambda offset: b"%010d 00003 n" % offset,
     "freed": lambda offset: b"%010d 00000 f" % offset,
 }
 
@@ -106,13 +153,14 @@ def test_one_wrong_entry_is_repaired_whichever_parser_needs_it(broker, layout, m
 
 @pytest.mark.parametrize("marker", [b"/Type /FontDescriptor", b"(Field 1)"])
 @pytest.mark.parametrize("entry", ENTRIES.values(), ids=ENTRIES)
-def test_a_long_table_is_checked_before_pdfium_relies_on_it(broker, marker, entry):
+def test_one_wrong_entry_in_a_long_table_is_repaired_or_flagged(broker, marker, entry):
     pdf = survey()
     pdf.catalog["Unused"] = [Object() for _ in range(6000)]
-    with broker.open(with_entry(pdf.save(), marker, entry), repair=True) as document:
-        result = document.sections()
-    assert "repaired" in codes(result) or not result.complete
-    assert result.sections == everything(broker, pdf.save())[1].sections or not result.complete
+    results = everything(broker, with_entry(pdf.save(), marker, entry), repair=True)
+    assert content(*results) == content(*everything(broker, pdf.save())) or not any(
+        r.complete for r in results
+    )
+    assert all(map(codes, results))
 
 
 def test_a_number_that_is_listed_but_never_used_is_no_damage(broker):
@@ -182,6 +230,19 @@ def test_repair_leaves_the_page_tree_as_it_is(broker):
     pdf.page_tree["Kids"][1] = None
     with pytest.raises(midashi.DamagedError):
         broker.open(spoil_table(pdf.save()), repair=True)
+
+
+def test_a_repaired_stream_leaves_the_pages_before_a_broken_node_readable(broker):
+    pdf = survey(3)
+    pdf.pages[0].stream["Length"], pdf.page_tree["Kids"][1] = 9, None
+    outline, _ = everything(broker, pdf.save(), repair=True)
+    assert titles(outline) == ["Field 0"]
+    assert {"repaired", "page_tree_broken"} <= set(codes(outline))
+
+
+@pytest.mark.parametrize("after", [b"\r\n0\r\n\r\n", b"1735689600", b"% signed\n"])
+def test_a_few_bytes_after_the_end_are_not_taken_for_an_update(broker, after):
+    assert list(map(codes, everything(broker, survey().save() + after, repair=False))) == [[], []]
 
 
 def test_repair_runs_under_the_quotas(limited):

@@ -1,5 +1,6 @@
 """One open PDF: the parsers that share its handle, and the quotas that are not on a single page."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import islice
@@ -21,6 +22,8 @@ from .streams import QPDF_ERRORS, Streams, stop_filters_at
 from .usage import Usage
 
 _T = TypeVar("_T")
+# Each level of Forms takes up to ten frames, and a limits file may allow 200 levels.
+_RECURSION_LIMIT = 3000
 
 
 class Context:
@@ -34,6 +37,7 @@ class Context:
         # Object streams hold a whole structure tree, so they may be far larger than content.
         self.largest_stream = limits.worker.memory_bytes // 8
         stop_filters_at(self.largest_stream)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         with ExitStack() as opened:
             pdfium = opened.enter_context(ExitStack())
             try:
@@ -66,7 +70,9 @@ class Context:
 
     def _confirm_repair(self) -> None:
         with suppress(Limitation):
-            if self.original.count_pages() == self.pages.count and self.pages.is_sound():
+            # A new table may have lost pages. After any other repair, a broken node is flagged as usual.
+            has_its_pages = not self._file.has_new_table or self.pages.is_sound()
+            if has_its_pages and self.original.count_pages() == self.pages.count:
                 return
         if self.diagnostics.lost_objects:
             raise self._file.damaged()
@@ -105,8 +111,7 @@ class Context:
         """What every result says about the file as a whole."""
         yield from self._wrapper_notices
         if self.diagnostics.table_failed or self.diagnostics.met_unplaced_object:
-            with suppress(Limitation):
-                self._file.checked_data()
+            self._file.checked_data()
         if self.diagnostics.recovered:
             self._confirm_repair()  # a fault may have shown only now
             yield Notice("repaired", None, "The file is damaged, and this comes from what repair recovered.")

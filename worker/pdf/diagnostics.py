@@ -41,6 +41,7 @@ class Diagnostics:
         self._lines = Quota(limits, "warning_lines")
         self._bytes = Quota(limits, "warning_bytes")
         self.quotas = self._lines, self._bytes
+        self._is_passed = False
         self.faults = 0
         """Rises with everything that is noted here and could change a result."""
         self.lost_objects = False
@@ -62,7 +63,10 @@ class Diagnostics:
 
     def check(self) -> list[str]:
         """Gives the warnings since the last check that count. Once a quota is passed, it stays passed."""
-        return self._take(self._qpdf.get_warnings() if self._qpdf is not None else [])
+        warnings = [] if self._qpdf is None else self._qpdf.get_warnings()
+        if warnings or self._is_passed:
+            return self._take(warnings)
+        return warnings
 
     def note_repair(self) -> None:
         self.recovered = True
@@ -98,5 +102,7 @@ class Diagnostics:
 
     def _charge(self, warnings: list[str]) -> None:
         self.faults += len(warnings)
+        self._is_passed = True  # unless both charges succeed
         self._lines.charge(len(warnings))
         self._bytes.charge(len("".join(warnings).encode(errors="replace")))
+        self._is_passed = False

@@ -54,11 +54,12 @@ class Streams:
         raise self._failed[ref].with_traceback(None)
 
     def decode_within(self, stream: Object, most_bytes: int, too_large: Limitation) -> bytes:
-        if not integer(stream, "/Length") and not stream.read_raw_bytes():
+        if not (stored := self.stored_size(stream)) and not stream.read_raw_bytes():
             return b""  # which no filter would accept
-        self._diagnostics.check()
         try:
-            data = stream.read_bytes() if self._cannot_pass(stream, most_bytes) else _read(stream, most_bytes)
+            data = (
+                stream.read_bytes() if _cannot_pass(stream, stored, most_bytes) else _read(stream, most_bytes)
+            )
         except QPDF_ERRORS as error:
             self._diagnostics.check()
             raise too_large if "memory limit" in str(error) else self._undecodable() from None
@@ -75,10 +76,11 @@ class Streams:
         message = "The page's content does not decode whole: the file is damaged."
         return Limitation("content_undecodable", f"{message} {self._diagnostics.advice}")
 
-    def _cannot_pass(self, stream: Object, most_bytes: int) -> bool:
-        """True of most streams, and changing qpdf's bounds would take longer than decoding one."""
-        plain_flate = stream.get("/Filter") == _FLATE and "/DecodeParms" not in stream
-        return plain_flate and self.stored_size(stream) * _FLATE_RATIO <= most_bytes
+
+def _cannot_pass(stream: Object, stored_bytes: int, most_bytes: int) -> bool:
+    """True of most streams, and changing qpdf's bounds would take longer than decoding one."""
+    plain_flate = stream.get("/Filter") == _FLATE and "/DecodeParms" not in stream
+    return plain_flate and stored_bytes * _FLATE_RATIO <= most_bytes
 
 
 def _read(stream: Object, most_bytes: int) -> bytes | None:

@@ -3,7 +3,14 @@
 import mmap
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
+
+import pikepdf
+
+from ..copies import Id
+from ..objects import integer
+from ..streams import QPDF_ERRORS
 
 Data = bytes | mmap.mmap
 
@@ -41,6 +48,16 @@ def objects(data: Data, start: int) -> Iterator[Written]:
             return
         yield Written(int(header[1]), int(header[2]), header.start(), end, value)
         start = end
+
+
+def unpack(qpdf: pikepdf.Pdf, each: Id) -> tuple[list[int] | None, bytes]:
+    """The numbers of the objects in an object stream (7.5.7), or None if it is damaged, and its content."""
+    with suppress(*QPDF_ERRORS, ValueError):
+        if isinstance(stream := qpdf.get_object(each), pikepdf.Stream):
+            content, count = stream.read_bytes(), integer(stream, "/N") or 0
+            numbers = list(map(int, content[: integer(stream, "/First")].split()[: 2 * count : 2]))
+            return numbers if len(numbers) == count else None, content
+    return None, b""
 
 
 def _stream_end(data: Data, start: int, dictionary: bytes) -> int | None:

@@ -18,7 +18,7 @@ from ....protocol.errors import (
 from ....protocol.limits import PdfLimits
 from ...input import Bytes, Input
 from ..diagnostics import Diagnostics
-from ..limitation import Quota
+from ..limitation import Limitation, Quota
 from ..objects import integer
 from ..streams import QPDF_ERRORS
 from . import damage
@@ -27,7 +27,7 @@ from .passwords import spellings
 from .rebuild import Unrecoverable, rebuild, with_own_table
 
 _BYTES_PER_TABLE_ENTRY = 20
-# Checking takes a microsecond for each entry. A longer table is checked when PDFium first needs it.
+# Checking takes a microsecond for each entry. A longer table can often wait until PDFium needs it.
 _ENTRIES_CHECKED_AT_ONCE = 5_000
 _UNKNOWN_ENCRYPTION = re.compile("unsupported encryption filter|Unsupported /R or /V")
 
@@ -76,6 +76,10 @@ class PdfFile:
     def password(self) -> bytes:
         """The spelling that opened it."""
         return self._spellings[0]
+
+    @property
+    def has_new_table(self) -> bool:
+        return self._mended is not None
 
     def checked_data(self) -> Bytes:
         """The bytes for PDFium, which reads a misplaced object as null and says nothing."""
@@ -126,7 +130,8 @@ class PdfFile:
         size, quota = integer(qpdf.trailer, "/Size") or 0, Quota(self._limits, "input_bytes_per_operation")
         if size * _BYTES_PER_TABLE_ENTRY > quota.limit:
             quota.check(len(qpdf.get_xref_table()) * _BYTES_PER_TABLE_ENTRY)
-        self._is_checked = self._repair and size <= _ENTRIES_CHECKED_AT_ONCE
+        is_urgent = size <= _ENTRIES_CHECKED_AT_ONCE or damage.may_hide_objects(qpdf, self._input.mapped)
+        self._is_checked = self._repair and is_urgent
         return not self._is_checked or self._has_sound_table(qpdf, self._input.mapped)
 
     def _has_sound_table(self, qpdf: pikepdf.Pdf, data: Data) -> bool:
@@ -148,8 +153,6 @@ class PdfFile:
 
     def _with_own_table(self) -> tuple[bytes, bool] | None:
         """The file's own table is the better one, since it knows which objects were deleted."""
-        if damage.skips_a_revision(self._input.mapped):
-            return None
         for data in with_own_table(self._input.mapped):
             with suppress(*QPDF_ERRORS, ValueError), self._unlock(data, recover=False) as qpdf:
                 if damage.has_sound_table(qpdf, data, len(data)):
@@ -159,7 +162,7 @@ class PdfFile:
     def _mend_late(self) -> None:
         """qpdf mends its own table when it meets a misplaced object, but not one that the table omits."""
         if self._repair and not self._diagnostics.met_unplaced_object:
-            with suppress(*QPDF_ERRORS, ValueError, Unrecoverable), self._repaired() as mended:
+            with suppress(*QPDF_ERRORS, ValueError, Unrecoverable, Limitation), self._repaired() as mended:
                 if mended.get_xref_table().keys() <= self.qpdf.get_xref_table().keys() | _own_entry(mended):
                     return
         self._diagnostics.note_loss()

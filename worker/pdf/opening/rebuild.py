@@ -7,15 +7,12 @@ lost. qpdf also repairs the page tree as it goes. With our table both read the s
 import re
 import struct
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
 import pikepdf
 
 from ..copies import references, write_object, write_stream
-from ..objects import integer
-from ..streams import QPDF_ERRORS
 from . import body, damage
 from .body import Data, Written
 
@@ -59,7 +56,9 @@ def with_own_table(data: Data) -> Iterator[bytes]:
     last = max(data.rfind(b"\nxref", 0), data.rfind(b"\rxref", 0)) + 1 - origin
     for table in dict.fromkeys((damage.declared_table(data), last)):
         if table is not None and table > 0:
-            yield data[origin : data.rfind(b"startxref", 0)] + _ending(table)
+            candidate = data[origin : data.rfind(b"startxref", 0)] + _ending(table)
+            if not damage.skips_a_revision(candidate):
+                yield candidate
 
 
 def rebuild(data: Data, parse: Callable[[bytes], pikepdf.Pdf]) -> Rebuilt:
@@ -88,7 +87,15 @@ class _Rebuilder:
         self._note_references(b" ".join(self._trailer.values()))
         # A parser would read an object that is gone as null, without a word.
         is_lossy = self._is_lossy or not self._referred_to - {0} <= self._entries.keys()
-        return Rebuilt(self._with_table(self._trailer), is_lossy)
+        return Rebuilt(self._with_table(self._trailer), is_lossy or self._has_lost_the_title())
+
+    def _has_lost_the_title(self) -> bool:
+        """Whether no trailer names the information dictionary, though an unused object may be it."""
+        if b"Info" in self._trailer:
+            return False
+        titled = {written.number for written in self._written if b"/Title" in written.value}
+        packed = {number for number, entry in self._entries.items() if entry.kind == 2}
+        return not titled | packed <= self._referred_to
 
     def _read_trailers(self) -> None:
         end, is_closed = 0, False
@@ -133,16 +140,10 @@ class _Rebuilder:
             return {written.start: self._members(qpdf, written) for written in streams}
 
     def _members(self, qpdf: pikepdf.Pdf, written: Written) -> list[int]:
-        with suppress(*QPDF_ERRORS, ValueError):
-            stream = qpdf.get_object(written.number, written.generation)
-            if isinstance(stream, pikepdf.Stream):
-                content, count = stream.read_bytes(), integer(stream, "/N") or 0
-                numbers = list(map(int, content[: integer(stream, "/First")].split()[: 2 * count : 2]))
-                self._note_references(content)
-                self._is_lossy |= len(numbers) != count
-                return numbers
-        self._is_lossy = True
-        return []
+        numbers, content = body.unpack(qpdf, (written.number, written.generation))
+        self._note_references(content)
+        self._is_lossy |= numbers is None
+        return numbers or []
 
     def _find_catalog(self, parse: Callable[[bytes], pikepdf.Pdf]) -> bytes:
         with self._parse_without_catalog(parse) as qpdf:
