@@ -1,6 +1,5 @@
 """The bytes that a typed password may stand for (ISO 32000-2, 7.6.4.3)."""
 
-import encodings.cp1252  # noqa: F401 (a confined worker cannot load a codec)
 import stringprep
 import unicodedata
 from collections.abc import Iterator
