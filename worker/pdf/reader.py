@@ -20,7 +20,7 @@ from .limitation import Limitation
 from .metadata import read_title
 from .pages import Page
 from .render import render
-from .sources.bookmarked import Bookmarked
+from .sources.bookmarks import Bookmarks
 from .sources.tagged import Tagged
 from .sources.tagged_sections import TaggedSections
 from .tags.shares import span_of
@@ -42,7 +42,7 @@ class PdfReader:
         """Without `excerpts`, PDFium reads whole pages. The tests hold the two ways equal."""
         self._excerpts = excerpts
         self._context = Context(input, password, repair, limits)
-        self._bookmarked: Bookmarked | None = None
+        self._walked_bookmarks: Bookmarks | None = None
         self.about = About(
             format="pdf", title=read_title(self._context), page_count=self._context.pages.count
         )
@@ -92,8 +92,8 @@ class PdfReader:
             if tagged.reported or pages is not None:
                 return
         if source != "tags":
-            bookmarked = yield from self._bookmarks()
-            yield from bookmarked.document() if pages is None else bookmarked.pages(pages)
+            bookmarks = yield from self._bookmarks()
+            yield from bookmarks.document() if pages is None else bookmarks.pages(pages)
 
     def _share(self, share: Share) -> Iterator[Item]:
         if tagged := (yield from self._tags()):
@@ -109,10 +109,10 @@ class PdfReader:
         tagged = None if source == "bookmarks" else (yield from self._tags())
         if tagged:
             yield from (None if isinstance(item, Heading) else item for item in _tagged_document(tagged))
-        bookmarked = Bookmarked(self._context, [], [])
+        bookmarks = Bookmarks(self._context, [], [])
         if source != "tags" and not (tagged and tagged.reported):
-            bookmarked = yield from self._bookmarks()
-        yield from TaggedSections(tagged).read() if tagged and not bookmarked else bookmarked.sections()
+            bookmarks = yield from self._bookmarks()
+        yield from TaggedSections(tagged).read() if tagged and not bookmarks else bookmarks.sections()
 
     def _tags(self) -> Generator[Item, None, Tagged | None]:
         """None where there are no tags, or none that can be used. A notice says which."""
@@ -128,10 +128,10 @@ class PdfReader:
             yield limitation.notice()
         return None
 
-    def _bookmarks(self) -> Generator[Item, None, Bookmarked]:
-        if self._bookmarked is None:
-            self._bookmarked = yield from Bookmarked.walk(self._context)
-        return self._bookmarked
+    def _bookmarks(self) -> Generator[Item, None, Bookmarks]:
+        if self._walked_bookmarks is None:
+            self._walked_bookmarks = yield from Bookmarks.walk(self._context)
+        return self._walked_bookmarks
 
     @cached_property
     def _structure(self) -> Structure | None:

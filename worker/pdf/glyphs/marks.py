@@ -17,19 +17,21 @@ _INTEGER, _LENGTH = ctypes.addressof(_integer), ctypes.addressof(_length)
 _name, _NAME = pdfium.buffer(len(_ARTIFACT))
 
 
-class Label(NamedTuple):
+class Marking(NamedTuple):
     """What the marks around an object say of it."""
 
     keys: frozenset[Key] = frozenset()
     stand_in: StandIn | None = None
     artifact: bool = False
+    pictures_before: int = 0
+    """Pictures of text that were painted earlier. One parts the line that it stands in."""
 
-    def is_like(self, other: "Label") -> bool:
+    def is_like(self, other: "Marking") -> bool:
         """Whether two objects can be in one run."""
-        return self is other or (self.keys == other.keys and self.artifact == other.artifact)
+        return self is other or (self.keys == other.keys and self[2:] == other[2:])
 
 
-UNMARKED = Label()
+UNMARKED = Marking()
 
 
 class Marks:
@@ -40,9 +42,9 @@ class Marks:
         self._page = page
         self._actual_texts: dict[Handle, tuple[Handle, bytes]] = {}
 
-    def _label(self, marks: list[Handle], obj: Handle, owner: Ref | None, outer: Label) -> Label:
-        """`outer` is the label of the Form that holds the object. An MCID counts only with an owner."""
-        keys, stand_in, artifact = outer
+    def _marking(self, marks: list[Handle], obj: Handle, owner: Ref | None, outer: Marking) -> Marking:
+        """`outer` is the marking of the Form that holds the object. An MCID counts only with an owner."""
+        keys, stand_in, artifact, _ = outer
         for mark in marks:
             if owner and (mcid := _mcid(mark)) is not None:
                 keys |= {(owner, mcid)}
@@ -50,22 +52,22 @@ class Marks:
                 self._actual_texts[mark] = obj, written
                 stand_in = stand_in or StandIn(mark, decode_text(written))
             artifact = artifact or _is_artifact(mark)
-        return Label(keys, stand_in, artifact)
+        return Marking(keys, stand_in, artifact)
 
-    def labeller(self, owner: Ref | None, outer: Label = UNMARKED) -> Callable[[Handle], Label]:
+    def marking_reader(self, owner: Ref | None, outer: Marking = UNMARKED) -> Callable[[Handle], Marking]:
         """For the objects of one page or Form. Those in one marked sequence share their innermost mark."""
-        known: dict[Handle, Label] = {}
+        known: dict[Handle, Marking] = {}
 
-        def label_of(obj: Handle) -> Label:
+        def marking_of(obj: Handle) -> Marking:
             depth = pdfium.count_marks(obj)
             if depth <= 0:
                 return outer
             innermost = pdfium.object_mark(obj, depth - 1)
             if innermost not in known:
-                known[innermost] = self._label([*_marks(obj, depth - 1), innermost], obj, owner, outer)
+                known[innermost] = self._marking([*_marks(obj, depth - 1), innermost], obj, owner, outer)
             return known[innermost]
 
-        return label_of
+        return marking_of
 
     @property
     def has_actual_text(self) -> bool:

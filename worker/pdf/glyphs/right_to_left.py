@@ -13,7 +13,7 @@ from ..pdfium import Handle
 from ..text.bidi import RIGHT_TO_LEFT, Glyph, is_mark, read_line
 from ..text.line import ACROSS, COLUMN_GAP, LINE_SHIFT, Line, enclose, project
 from .characters import NOTHING, Characters
-from .marks import Label
+from .marks import Marking
 from .spelling import Spelling
 
 _LAM, _ALEFS, _ALLAH = "\u0644", "\u0622\u0623\u0625\u0627", "\u0644\u0644\u0647"
@@ -26,7 +26,7 @@ class _Style(Struct, gc=False):
 
     direction: complex
     size: float
-    label: Label
+    marking: Marking
 
 
 class _Placed(Glyph, gc=False):
@@ -43,12 +43,12 @@ class RightToLeftRuns:
         self,
         characters: Characters,
         spelling: Spelling,
-        label_of: Callable[[Handle | None], Label],
+        marking_of: Callable[[Handle | None], Marking],
         page_is_right_to_left: bool,
     ) -> None:
         self._characters = characters
         self._spelling = spelling
-        self._label_of = label_of
+        self._marking_of = marking_of
         self._backward = page_is_right_to_left
         self._styles: dict[Handle | None, _Style] = {}
 
@@ -76,7 +76,7 @@ class RightToLeftRuns:
         characters, first = self._characters, span.start
         obj = characters.object(first)
         style = self._styles.get(obj) or self._styles.setdefault(
-            obj, _Style(*characters.font(first), self._label_of(obj))
+            obj, _Style(*characters.font(first), self._marking_of(obj))
         )
         text = self._spelling.read(first, span.stop)
         if len(span) > 1 and not any(map(self._spelling.is_substituted, span)):
@@ -94,7 +94,7 @@ class RightToLeftRuns:
     def _run(self, glyphs: Sequence[_Placed]) -> Line:
         letters = [glyph for glyph in glyphs if glyph.is_letter] or glyphs
         main = letters[len(letters) // 2]
-        direction, size, label = main.style.direction, main.style.size, main.style.label
+        direction, size, marking = main.style.direction, main.style.size, main.style.marking
         text = read_line(glyphs, size, self._backward)
         rect = enclose([glyph.cell for glyph in letters])
         left, right = min(letters[0].left, letters[-1].left), max(letters[0].right, letters[-1].right)
@@ -108,8 +108,8 @@ class RightToLeftRuns:
             main.baseline,
             size,
             spans,
-            label.keys,
-            label.artifact,
+            marking.keys,
+            marking.artifact,
             tuple(glyphs),
         )
 
@@ -140,7 +140,9 @@ def _parts(row: list[_Placed]) -> Iterator[list[_Placed]]:
         if latest:
             gap = COLUMN_GAP * glyph.style.size
             is_far = glyph.left - latest.right > gap or latest.left - glyph.right > gap
-            if is_far or not (glyph.style is latest.style or glyph.style.label.is_like(latest.style.label)):
+            if is_far or not (
+                glyph.style is latest.style or glyph.style.marking.is_like(latest.style.marking)
+            ):
                 yield row[start:at]
                 start = at
         latest = glyph

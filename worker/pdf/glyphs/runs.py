@@ -11,7 +11,7 @@ from ..text.bidi import RIGHT_TO_LEFT, is_right_to_left
 from ..text.line import ACROSS, COLUMN_GAP, LINE_SHIFT, Line, project
 from ..text.repairs import with_columns, without_doubles
 from .characters import FAR, NOTHING, Characters
-from .marks import UNMARKED, Label
+from .marks import UNMARKED, Marking
 from .right_to_left import RightToLeftRuns
 from .spelling import Spelling
 
@@ -22,20 +22,20 @@ _WIDE_LETTER = 0.62
 
 class Runs:
     def __init__(
-        self, characters: Characters, spelling: Spelling, label_of: Callable[[Handle], Label] | None
+        self, characters: Characters, spelling: Spelling, marking_of: Callable[[Handle], Marking] | None
     ) -> None:
-        """With no `label_of`, the page has no marks that matter."""
+        """With no `marking_of`, the page has no marks that matter."""
         self._characters = characters
         self._spelling = spelling
         self._text = spelling.text
-        self._label_of = label_of
+        self._marking_of = marking_of
         self._runs: list[Line] = []
         self._has_right_to_left = not self._text.isascii() and bool(RIGHT_TO_LEFT.search(self._text))
         self.right_to_left = self._has_right_to_left and is_right_to_left(self._text)
 
     def read(self) -> list[Line]:
         """In PDFium's order, which is that of painting but within a line."""
-        by_glyph = RightToLeftRuns(self._characters, self._spelling, self._label, self.right_to_left)
+        by_glyph = RightToLeftRuns(self._characters, self._spelling, self._marking, self.right_to_left)
         for start, end in self._spelling.lines:
             if self._has_right_to_left and RIGHT_TO_LEFT.search(self._text, start, end):
                 self._runs += by_glyph.read(start, end)
@@ -44,8 +44,8 @@ class Runs:
         runs = [run for run in self._runs if abs(sum(run.rect) + run.baseline + run.size) < FAR]
         return without_doubles(runs if self._text.isascii() else with_columns(runs))
 
-    def _label(self, obj: Handle | None) -> Label:
-        return self._label_of(obj) if obj and self._label_of else UNMARKED
+    def _marking(self, obj: Handle | None) -> Marking:
+        return self._marking_of(obj) if obj and self._marking_of else UNMARKED
 
     def _drawn(self, start: int, end: int) -> tuple[int, int]:
         """Without the spaces at each end that PDFium made up."""
@@ -60,38 +60,38 @@ class Runs:
         object_at = self._characters.object
         while start < end:
             first, last = object_at(start), object_at(end - 1)
-            label = self._label(first)
-            if first == last or self._label(last).is_like(label):
-                self._divide_by_place(start, end, label, first == last)
+            marking = self._marking(first)
+            if first == last or self._marking(last).is_like(marking):
+                self._divide_by_place(start, end, marking, first == last)
                 return
-            change = self._first_unlike(label, start, end - 1)
-            self._divide_by_place(*self._drawn(start, change), label, False)
+            change = self._first_unlike(marking, start, end - 1)
+            self._divide_by_place(*self._drawn(start, change), marking, False)
             start, end = self._drawn(change, end)
 
-    def _first_unlike(self, label: Label, low: int, high: int) -> int:
+    def _first_unlike(self, marking: Marking, low: int, high: int) -> int:
         object_at = self._characters.object
         while high - low > 1:
             middle = (low + high) // 2
-            if self._label(object_at(middle) or object_at(middle - 1)).is_like(label):
+            if self._marking(object_at(middle) or object_at(middle - 1)).is_like(marking):
                 low = middle
             else:
                 high = middle
         return high
 
-    def _divide_by_place(self, start: int, end: int, label: Label, is_one_object: bool) -> None:
+    def _divide_by_place(self, start: int, end: int, marking: Marking, is_one_object: bool) -> None:
         """PDFium misses some line breaks, and makes one line of columns that are painted in turn."""
         text = self._text[start:end]
         first, last = end - len(text.lstrip()), start + len(text.rstrip()) - 1
         if first > last:
             first = last = start
-        run = self._measure(start, end, first, last, label) if text else None
+        run = self._measure(start, end, first, last, marking) if text else None
         if run is None:
             cuts = [self._middle(first, last)] if text else []
-        elif label.keys or not (cuts := self._gaps(run, first, last, is_one_object)):
+        elif marking.keys or not (cuts := self._gaps(run, first, last, is_one_object)):
             self._runs.append(run)
             return
         for piece in zip((start, *cuts), (*cuts, end), strict=True) if cuts else ():
-            self._divide_by_place(*self._drawn(*piece), label, is_one_object or run is not None)
+            self._divide_by_place(*self._drawn(*piece), marking, is_one_object or run is not None)
 
     def _middle(self, first: int, last: int) -> int:
         """Never the second half of a surrogate pair."""
@@ -100,7 +100,7 @@ class Runs:
             return middle + 1 if middle < last else max(middle - 1, first + 1)
         return middle
 
-    def _measure(self, start: int, end: int, first: int, last: int, label: Label) -> Line | None:
+    def _measure(self, start: int, end: int, first: int, last: int, marking: Marking) -> Line | None:
         """None where the first and the last glyph are on two lines."""
         characters = self._characters
         direction, size = characters.font(first)
@@ -118,7 +118,7 @@ class Runs:
         while self._text[end : end + 1] == NOTHING:
             end += 1
         text, spans = self._spelling.read(start, end), (range(start, end),)
-        run = Line(text, rect, direction, left, right, baseline, size, spans, label.keys, label.artifact)
+        run = Line(text, rect, direction, left, right, baseline, size, spans, marking.keys, marking.artifact)
         return run.turned_down() if is_column and direction is ACROSS else run
 
     def _is_raised(self, first: int, last: int, direction: complex) -> bool:
@@ -139,6 +139,6 @@ class Runs:
         cuts = []
         for space in _SPACES.finditer(self._text, first, last):
             start, end = space.span()
-            if (origin(end) * turn).real - project(cell(start - 1), run.direction)[2] > gap:
+            if abs((origin(end) * turn).real - project(cell(start - 1), run.direction)[2]) > gap:
                 cuts.append(end)
         return cuts

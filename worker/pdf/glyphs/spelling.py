@@ -15,13 +15,15 @@ from ..text.letters import is_hangul
 from ..text.line import GAP_BESIDE_CJK, is_space, project
 from .accents import find_accents
 from .characters import NOTHING, WRAP_HYPHEN, Characters
-from .marks import Label
+from .marks import Marking
 
 _LINE = re.compile(f"[^\r\n{WRAP_HYPHEN}]+{WRAP_HYPHEN}?|{WRAP_HYPHEN}")
 _UNUSUAL = re.compile("[^ -~\r\n]")
 _SPACE_BESIDE_CJK = re.compile(f" (?:(?<={UNSPACED} )|(?={UNSPACED}))")
 _SPACE_BESIDE_HANGUL = re.compile(" (?:(?<=[\uac00-\ud7a3] )|(?=[\uac00-\ud7a3]))")
 _SOFT_HYPHEN_IN_LINE = re.compile("\xad(?<!-\xad)(?! ?\r| ?$)")
+# In right-to-left text PDFium reverses the halves of a surrogate pair too.
+_REVERSED_PAIR = re.compile("[\udc00-\udfff][\ud800-\udbff]")
 # Some fonts give their one hyphen glyph all the characters that share it.
 _MANIFOLD_HYPHEN = re.compile("-\xad\u2010?")
 
@@ -74,13 +76,13 @@ class Spelling:
     def is_substituted(self, index: int) -> bool:
         return index in self._substitutes
 
-    def substitute_actual_text(self, label_of: Callable[[Handle], Label]) -> None:
+    def substitute_actual_text(self, marking_of: Callable[[Handle], Marking]) -> None:
         """The first glyph under an `ActualText` stands for all of it, and the others for nothing."""
         latest: dict[object, int] = {}
         end = 0
         for obj, group in groupby(map(self._characters.object, range(len(self.text)))):
             start, end = end, end + len(list(group))
-            if obj and (stand_in := label_of(obj).stand_in):
+            if obj and (stand_in := marking_of(obj).stand_in):
                 earlier = latest.get(stand_in.source)
                 first = earlier if earlier is not None and self.text[earlier:start].isspace() else start
                 self._substitutes |= dict.fromkeys(range(first, end), "")
@@ -242,6 +244,8 @@ class Spelling:
 
 
 def _spell(text: str) -> str:
+    if _REVERSED_PAIR.fullmatch(text):
+        text = text[::-1]
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     return _MANIFOLD_HYPHEN.sub("-", respell(text.replace(WRAP_HYPHEN, "-")))
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from ....protocol.codes import Reason
 from ....protocol.values import Rect
 from ..text.line import merge_runs
-from ..text.marked import MarkedRuns, Piece
+from ..text.marked import Listed, MarkedRuns
 from ..text.wraps import Wraps
-from .reading import Reading, picture_boxes
-from .sheet import Sheet
-from .spotlight import Spotlight
+from .extraction import Extraction, picture_boxes
+from .heading_filter import HeadingFilter
+from .loader import PageLoader
 
 
 class Title(NamedTuple):
@@ -21,17 +21,17 @@ class Title(NamedTuple):
     """It draws something other than text."""
 
 
-def read_titles(sheet: Sheet, headings: Sequence[Sequence[Piece]]) -> Iterator[Title]:
-    drawing = sheet.draw()
+def read_titles(loader: PageLoader, headings: Sequence[Sequence[Listed]]) -> Iterator[Title]:
+    objects = loader.load_objects()
     all_keys = {piece.key for pieces in headings for piece in pieces}
-    pictures = picture_boxes(drawing, all_keys)
-    spotlight = Spotlight(drawing, all_keys)
-    drawing.reveal_spaces()
+    pictures = picture_boxes(objects, all_keys)
+    shown = HeadingFilter(objects, all_keys)
+    objects.reveal_spaces()
     for pieces in headings:
         keys = [piece.key for piece in pieces]
-        with Reading.of_drawing(drawing, spotlight.characters(keys)) as reading:
-            marked = MarkedRuns(reading.runs, pictures)
-            lines = merge_runs(marked.take(pieces), reading.right_to_left)
-            rect = reading.rect(marked.taken())
-        doubt = next(filter(None, (drawing.doubt(owner) for owner, _ in keys)), None)
+        with Extraction.of_objects(objects, shown.characters(keys)) as extraction:
+            marked = MarkedRuns(extraction.runs, pictures)
+            lines = merge_runs(marked.take(pieces), extraction.right_to_left)
+            rect = extraction.rect(marked.taken())
+        doubt = next(filter(None, (objects.doubt(owner) for owner, _ in keys)), None)
         yield Title(Wraps().paragraph(lines), rect, doubt, not pictures.keys().isdisjoint(keys))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -13,14 +13,15 @@ from ..content.survey import Content
 from ..context import Context
 from ..objects import Key, array, dictionary
 from ..pages import Page
+from ..pdfium import Handle
+from ..text.boxes import Orientation
 from ..text.line import ACROSS, Line
-from ..text.order import Orientation
-from ..text.page import PageText
+from ..text.page_text import PageText
 from .characters import Characters, quarter_turns
-from .drawing import Drawing
-from .marks import Marks
-from .reading import Reading, picture_boxes
-from .sheet import Sheet
+from .extraction import Extraction, picture_boxes
+from .loader import PageLoader
+from .marks import Marking, Marks
+from .page_objects import PageObjects
 
 # In these scripts a gap does not tell whether there is a space: Hebrew, Arabic, CJK and Hangul.
 _NEEDS_DRAWN_SPACES = re.compile("[\u0590-\u08ff\u3001-\ud7a3]")
@@ -34,7 +35,7 @@ _SEGMENTS_OF_A_PICTURE = 100
 @contextmanager
 def read_page(
     context: Context, page: Page, listed: Set[Key] = frozenset(), replaced: Set[Key] = frozenset()
-) -> Iterator[tuple[PageText, Reading]]:
+) -> Iterator[tuple[PageText, Extraction]]:
     """The page's text and, until the block ends, its glyphs.
 
     `listed` is what the tags list on the page, and `replaced` the part of it under an element's `ActualText`.
@@ -42,11 +43,13 @@ def read_page(
     content = Content(context, page)
     content.measured.update(mcid for _, mcid in replaced)
     whole = _WholePage(content, listed)
-    reading, direction = whole.read()
-    with reading:
-        text = PageText(page.place, whole.box, reading.runs, Orientation(direction, reading.right_to_left))
+    extraction, direction = whole.read()
+    with extraction:
+        text = PageText(
+            page.place, whole.box, extraction.runs, Orientation(direction, extraction.right_to_left)
+        )
         whole.add_pictures(text, replaced)
-        yield text, reading
+        yield text, extraction
 
 
 class _WholePage:
@@ -58,50 +61,54 @@ class _WholePage:
         self.box = content.page.geometry().crop_box
         self._limits = content.context.limits
         self._survey = content.survey(exact=any(owner != content.page.ref for owner, _ in listed))
-        self._page = Sheet(content, self._survey).whole_page()
+        self._page = PageLoader(content, self._survey).whole_page()
         self._streams = [content.decode(stream) for stream in content.streams()]
         self._is_walked = False
 
-    def read(self) -> tuple[Reading, complex]:
+    def read(self) -> tuple[Extraction, complex]:
         """With the direction in which most of the text runs."""
         turns = pdfium.page_rotation(self._page.handle)
-        reading = self._read(turns)
-        direction = _main_direction(reading.runs)
-        is_turned = bool(reading.runs) and quarter_turns(direction) != turns
-        if self._take_shadows_away(reading.runs) or is_turned:
-            reading.close()
-            reading = self._read(quarter_turns(direction))
-        return reading, direction
+        extraction = self._read(turns)
+        direction = _main_direction(extraction.runs)
+        is_turned = bool(extraction.runs) and quarter_turns(direction) != turns
+        if self._take_shadows_away(extraction.runs) or is_turned:
+            extraction.close()
+            extraction = self._read(quarter_turns(direction))
+        return extraction, direction
 
     def add_pictures(self, text: PageText, replaced: Set[Key]) -> None:
         if replaced:
             text.has_actual_text = True
             if not replaced <= {key for run in text.runs for key in run.keys}:
-                text.pictures = picture_boxes(self._drawing, replaced)
+                text.pictures = picture_boxes(self._objects, replaced)
         if len(text.runs) <= _FEW_RUNS:
             text.has_picture = self._survey.has_heavy_artwork or self._draws_picture()
 
-    def _read(self, turns: int) -> Reading:
-        if not self._is_walked and not self._needs_walk():
-            characters = Characters(self._page, self._limits, turns)
-            text = characters.text()
-            if text and (text.isascii() or not _NEEDS_DRAWN_SPACES.search(text)):
-                marks = Marks(self._page, may_have_actual_text=False).labeller(
-                    self._content.page.ref if self._listed else None
-                )
-                return Reading(characters, text, marks if self._listed or self._holds(b"/Artifact") else None)
-            if not self._drawing.inkless:
-                return Reading(characters, text, self._drawing.texts.__getitem__, self._drawing)
+    def _read(self, turns: int) -> Extraction:
+        if self._is_walked or self._needs_walk():
+            return Extraction.of_objects(self._objects, self._objects.characters(turns))
+        characters = Characters(self._page, self._limits, turns)
+        text = characters.text()
+        if text and (text.isascii() or not _NEEDS_DRAWN_SPACES.search(text)):
+            return Extraction(characters, text, self._marking_reader())
+        if self._objects.inkless:  # PDFium has dropped them
             characters.close()
-        return Reading.of_drawing(self._drawing, self._drawing.characters(turns))
+            characters = self._objects.characters(turns)
+        return Extraction.of_objects(self._objects, characters)
+
+    def _marking_reader(self) -> Callable[[Handle], Marking] | None:
+        if not (self._listed or self._holds(b"/Artifact")):
+            return None
+        owner = self._content.page.ref if self._listed else None
+        return Marks(self._page, may_have_actual_text=False).marking_reader(owner)
 
     @cached_property
-    def _drawing(self) -> Drawing:
+    def _objects(self) -> PageObjects:
         self._is_walked = True
-        drawing = Drawing(self._page, self._survey, self._limits)
-        drawing.note_invisible_text()
-        drawing.reveal_spaces()
-        return drawing
+        objects = PageObjects(self._page, self._survey, self._limits)
+        objects.note_invisible_text()
+        objects.reveal_spaces()
+        return objects
 
     def _needs_walk(self) -> bool:
         return len(self._survey.drawings) > 1 or self._has_actual_text() or self._lacks_cjk_font()
@@ -133,15 +140,15 @@ class _WholePage:
         ):
             return False
         missing = self._listed - {key for run in runs for key in run.keys}
-        texts = self._drawing.texts.items() if missing else ()
-        if all(missing.isdisjoint(label.keys) or obj in self._drawing.inkless for obj, label in texts):
+        texts = self._objects.texts.items() if missing else ()
+        if all(missing.isdisjoint(marking.keys) or obj in self._objects.inkless for obj, marking in texts):
             return False
-        self._drawing.keep_texts(lambda label: not label.artifact)
+        self._objects.keep_texts(lambda marking: not marking.artifact)
         return True
 
     def _draws_picture(self) -> bool:
         segments = 0
-        for obj in self._drawing.pictures:
+        for obj in self._objects.pictures:
             is_path = pdfium.object_type(obj) == pdfium.PATH_OBJECT
             segments += pdfium.count_segments(obj) if is_path else _SEGMENTS_OF_A_PICTURE
             if segments >= _SEGMENTS_OF_A_PICTURE:

@@ -1,112 +1,124 @@
-"""The document outline and its destinations (ISO 32000-2, 12.3.2 and 12.3.3)."""
+"""Headings and sections from the bookmarks. With no bookmarks, a document's text is one section."""
 
-import itertools
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Generator, Iterable, Iterator
+from functools import partial
 
-from pikepdf import Array, Dictionary, Name, String
-
-from ....protocol.text import collapse
-from ...characters import clean
-from .. import trees
+from ....protocol.results import Heading, Notice
+from ...reader import Item
 from ..context import Context
-from ..limitation import Limitation, Quota
-from ..objects import Ref, dictionary, number, ref_of, text
-
-# For each kind of destination that has a top: where its left and its top stand in the array.
-_LEFT_AND_TOP = {b"/XYZ": (2, 3), b"/FitH": (None, 2), b"/FitBH": (None, 2), b"/FitR": (2, 5)}
-
-
-class Destination(NamedTuple):
-    page: Ref | None = None
-    x: float | None = None
-    y: float | None = None
-
-
-class Bookmark(NamedTuple):
-    ordinal: int
-    """Its place in the walk of the outline, from 0."""
-    level: int
-    title: str
-    destination: Destination
+from ..glyphs.whole_page import read_page
+from ..limitation import Limitation, too_many_headings
+from ..objects import Ref
+from ..pages import Page
+from ..text.flow import Flow
+from ..text.page_text import Neighbourhood, PageText
+from .bookmark_places import locate, unlocated
+from .bookmark_tree import Bookmark, BookmarkTree
+from .page_reader import PageReader, ReadPage
+from .untagged import Located, write_untagged
 
 
-class Outline:
-    """One walk of the outline."""
+class Bookmarks:
+    """The outline is walked once, and kept with the document."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, bookmarks: list[Bookmark], faults: list[Notice]) -> None:
         self._context = context
+        self._bookmarks = bookmarks
+        self._faults = faults
+        self._by_page: dict[Ref | None, list[Bookmark]] = {}
+        for bookmark in bookmarks:
+            self._by_page.setdefault(bookmark.destination.page, []).append(bookmark)
 
-    def __iter__(self) -> Iterator[Bookmark | Limitation]:
-        """In order. A fault costs the bookmarks that lie behind it."""
-        steps, depth = (
-            Quota(self._context.limits, key) for key in ("structure_steps_per_walk", "structure_depth")
-        )
-        root = dictionary(self._context.catalog, "/Outlines")
-        seen: set[Ref] = set() if root is None else {ref_of(root)}
-        pending: list[tuple[Any, int]] = [] if root is None else [(root.get("/First"), 1)]
-        ordinals = itertools.count()
-        while pending:
-            item, level = pending.pop()
-            if item is None:
+    @classmethod
+    def walk(cls, context: Context) -> Generator[None, None, "Bookmarks"]:
+        bookmarks, faults = [], []
+        try:
+            for found in context.guarded(BookmarkTree(context)):
+                if isinstance(found, Bookmark):
+                    bookmarks.append(found)
+                else:
+                    faults.append(found.notice())
+                yield None
+        except Limitation as limitation:
+            faults.append(limitation.notice())
+        return cls(context, bookmarks, faults)
+
+    def __bool__(self) -> bool:
+        return bool(self._bookmarks or self._faults)
+
+    def pages(self, places: Iterable[int]) -> Iterator[Item]:
+        yield from self._faults
+        for place in places:
+            yield from (yield from self._headings(place))
+
+    def document(self) -> Iterator[Item]:
+        places = yield from self._places()
+        unreported: dict[int, Iterator[Heading]] = {}
+        for bookmark in self._bookmarks:
+            if (place := places.get(bookmark.destination.page)) is None:
                 continue
-            if not isinstance(item, Dictionary) or (item.is_indirect and ref_of(item) in seen):
-                message = "The bookmarks form a cycle or hold something else, so some may be missing."
-                yield Limitation("bookmarks_broken", f"{message} Export the PDF again.")
-            elif level > depth.limit:
-                yield depth.passed()
-            else:
-                steps.charge()
-                seen.add(ref_of(item))
-                yield Bookmark(
-                    next(ordinals),
-                    level,
-                    collapse(clean(text(item, "/Title") or "")),
-                    self._destination(item),
-                )
-                pending += (item.get("/Next"), level), (item.get("/First"), level + 1)
+            if place not in unreported:
+                unreported[place] = iter((yield from self._headings(place)))
+            if heading := next(unreported[place], None):
+                yield heading
 
-    def _destination(self, item: Dictionary) -> Destination:
-        target: Any = item.get("/Dest")
-        action = dictionary(item, "/A")
-        if target is None and action is not None and action.get("/S") == Name.GoTo:
-            target = action.get("/D")
-        if isinstance(target, Name | String):
-            target = self._named.get(bytes(target)[isinstance(target, Name) :])
-        if isinstance(target, Dictionary):
-            target = target.get("/D")
-        return self._explicit(list(target[:6])) if isinstance(target, Array) else Destination()
+    def sections(self) -> Iterator[Item]:
+        """In the order of the pages, whatever the order of the bookmarks."""
+        yield from self._places()
+        flow = Flow()
+        yield from PageReader(self._context, self._read).each(partial(self._write_page, flow))
+        yield from flow.end()
 
-    def _explicit(self, entries: list[Any]) -> Destination:
-        entries += [None] * 6
-        page, kind = entries[:2]
-        left, top = _LEFT_AND_TOP.get(bytes(kind) if isinstance(kind, Name) else b"", (None, None))
-        y = number(entries[top]) if top else None
-        x = number(entries[left]) if left and y is not None else None
-        # A page number belongs in a link to another file, but every viewer follows one here too.
-        if type(page) is int and 0 <= page < self._context.pages.count:
-            with suppress(Limitation):
-                page = self._context.pages[page].obj
-        return (
-            Destination(ref_of(page), x, y)
-            if isinstance(page, Dictionary) and page.is_indirect
-            else Destination()
-        )
+    def _write_page(self, flow: Flow, read: ReadPage[list[Located]], near: Neighbourhood) -> Iterator[Item]:
+        yield from self._limit_notices(read.page)
+        located = self._unlocated(read.page) if read.found is None else read.found
+        yield from write_untagged(read.text, located, near, flow)
 
-    @cached_property
-    def _named(self) -> dict[bytes, Any]:
-        """PDF 1.1 has a dictionary by name, and later versions a tree by string. Producers mix them up."""
-        catalog = self._context.catalog
-        old = dictionary(catalog, "/Dests")
-        named = (
-            {} if old is None else {key[1:].encode(errors="surrogateescape"): to for key, to in old.items()}
-        )
-        root = dictionary(dictionary(catalog, "/Names"), "/Dests")
-        # The names behind a broken node are dead destinations, and are reported as such.
-        with suppress(trees.BrokenTree):
-            for key, target in () if root is None else trees.entries(root, "/Names", self._context.limits):
-                if isinstance(key, String):
-                    named[bytes(key)] = target
-        return named
+    def _places(self) -> Generator[Item, None, dict[Ref | None, int]]:
+        """The place of each page, as far as the bookmarks need."""
+        yield from self._faults
+        places: dict[Ref | None, int] = {}
+        missing = set(self._by_page) - {None}
+        try:
+            for page in self._context.guarded(self._context.pages) if missing else ():
+                places[page.ref] = page.place
+                missing.discard(page.ref)
+                yield None
+                if not missing:
+                    break
+        except Limitation as limitation:
+            yield self._context.pages.notice(limitation)
+        if dead := sum(len(bookmarks) for ref, bookmarks in self._by_page.items() if ref not in places):
+            yield Notice(
+                "bookmark_without_page", None, f"Bookmarks left out for leading to no page here: {dead}."
+            )
+        return places
+
+    def _headings(self, place: int) -> Generator[Notice | None, None, list[Heading]]:
+        page, located = None, []
+        notices: list[Notice] = []
+        try:
+            with self._context.reading():
+                page = self._context.pages[place]
+                notices += self._limit_notices(page)
+                located = self._read(page)[1] if page.ref in self._by_page else []
+        except Limitation as limitation:
+            located = self._unlocated(page) if page else []
+            notices.append(limitation.notice(place))
+        yield from (*notices, None)
+        return [heading for heading, _ in located]
+
+    def _on(self, page: Page) -> list[Bookmark]:
+        return self._by_page.get(page.ref, [])[: self._context.response.headings_per_page]
+
+    def _limit_notices(self, page: Page) -> Iterator[Notice]:
+        if len(self._by_page.get(page.ref, ())) > (most := self._context.response.headings_per_page):
+            yield too_many_headings(most).notice(page.place)
+
+    def _unlocated(self, page: Page) -> list[Located]:
+        return [unlocated(bookmark, page.place) for bookmark in self._on(page)]
+
+    def _read(self, page: Page) -> tuple[PageText, list[Located]]:
+        with read_page(self._context, page) as (text, extraction):
+            bookmarks = self._on(page)
+            return text, list(locate(bookmarks, text, extraction, page.geometry())) if bookmarks else []

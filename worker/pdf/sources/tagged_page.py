@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ....protocol.results import Heading
 from ..content.survey import Content, Survey
-from ..glyphs.sheet import Sheet
+from ..glyphs.loader import PageLoader
 from ..glyphs.titles import Title, read_titles
 from ..limitation import Limitation, too_many_headings
 from ..objects import Key, Ref
@@ -13,7 +13,7 @@ from ..tags.candidates import Candidates
 from ..tags.expansion import Marked
 from ..tags.structure import Structure
 from ..tags.verify import Element, verify_fragment
-from ..text.marked import Piece, StandIn
+from ..text.marked import Listed, StandIn
 
 
 @dataclass
@@ -43,7 +43,7 @@ class TaggedPage:
             present = survey.present()
             if elements := self._verify(survey, present):
                 titles = read_titles(
-                    Sheet(self._content, survey, excerpt), [self._pieces(each) for each in elements]
+                    PageLoader(self._content, survey, excerpt), [self._pieces(each) for each in elements]
                 )
                 for element, drawn in zip(elements, titles, strict=True):
                     self._report(element, drawn, present)
@@ -85,8 +85,8 @@ class TaggedPage:
             self._findings.limitations.append(too_many_headings(most))
         return elements[:most]
 
-    def _pieces(self, element: Element) -> list[Piece]:
-        return [piece_of(marked, self._structure) for marked in element.content[self._page.ref]]
+    def _pieces(self, element: Element) -> list[Listed]:
+        return [as_listed(marked, self._structure) for marked in element.content[self._page.ref]]
 
     def _report(self, element: Element, drawn: Title, present: set[Key]) -> None:
         rect = None if drawn.doubt else drawn.rect
@@ -116,7 +116,7 @@ def _heading_id(element: Ref) -> str:
     return f"t{number}" if generation == "0" else f"t{number}-{generation}"
 
 
-def piece_of(marked: Marked, structure: Structure) -> Piece:
+def as_listed(marked: Marked, structure: Structure) -> Listed:
     nodes = structure.tree.nodes
     text = nodes.text(nodes[marked.stand_in].ActualText) if marked.stand_in else None
-    return Piece(marked.key, StandIn(marked.stand_in, text) if text else None)
+    return Listed(marked.key, StandIn(marked.stand_in, text) if text else None)

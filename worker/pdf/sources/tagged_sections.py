@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from ....protocol.results import join_fragments
 from ....protocol.values import Rect
@@ -14,16 +15,17 @@ from ..objects import Ref
 from ..pages import Page
 from ..tags.blocks import Blocks, Part, TaggedBlock
 from ..tags.expansion import expand_all
-from ..text.flow import Flow, Fragment, finished, paragraphs_of
+from ..text.boxes import places_among
+from ..text.flow import Flow, Fragment, paragraphs_of
 from ..text.line import COLUMN_GAP, Line, enclose, merge_runs
-from ..text.marked import MarkedRuns, Piece
-from ..text.order import arrange, places_among
-from ..text.page import Neighbourhood, PageText
+from ..text.marked import Listed, MarkedRuns
+from ..text.order import arrange
+from ..text.page_text import Neighbourhood, PageText
 from ..text.paragraphs import Paragraph, split_columns
-from .pages import PageReader, ReadPage
+from .page_reader import PageReader, ReadPage
 from .tagged import Tagged
 from .tagged_blocks import BlockWriter
-from .tagged_page import piece_of
+from .tagged_page import as_listed
 
 
 @dataclass(slots=True)
@@ -34,8 +36,8 @@ class _Entry:
     unread: int
     fragments: dict[int, list[Fragment]] = field(default_factory=dict)
     """By the part's place in the block."""
-    loose_before: list[Text] = field(default_factory=list)
     loose_after: list[Text] = field(default_factory=list)
+    """Text that the tags leave out."""
 
 
 class TaggedSections:
@@ -49,10 +51,10 @@ class TaggedSections:
         self._waiting: deque[_Entry] = deque()
         self._by_page: dict[Ref, list[tuple[_Entry, int]]] = {}
         self._latest: _Entry | None = None
-        """The last block of the latest page that has one."""
+        """The block after which text outside the tags now goes, unless it has been given already."""
         self._writer = BlockWriter()
         self._flow = Flow()
-        """For pages that have no tagged text."""
+        """Of the text outside the tags."""
 
     def read(self) -> Iterator[Item]:
         yield from self._lay_out()
@@ -90,7 +92,7 @@ class TaggedSections:
         parts = (entry.block.parts[place] for entry, place in self._by_page.get(page.ref, ()))
         content = [marked for part in parts for marked in part.content]
         replaced = {
-            each.key for each in content if each.stand_in and piece_of(each, self._structure).stand_in
+            each.key for each in content if each.stand_in and as_listed(each, self._structure).stand_in
         }
         with read_page(self._context, page, {marked.key for marked in content}, replaced) as (text, _):
             return text, None
@@ -107,6 +109,8 @@ class TaggedSections:
             if lines := merge_runs(runs, page.orientation.right_to_left):
                 rects[at] = enclose([line.rect for line in lines])
                 _fill(entry, place, lines, page.index, near)
+            elif entry.block.heading and len(owners) == 1:  # a picture, which then heads the page
+                rects[at] = (page.box[0], page.box[3], page.box[2], page.box[3])
         anchors = [(owners[at][0], rects[at]) for at in sorted(rects)]
         yield from self._place_loose(page, marked.left(), anchors, near)
         while self._waiting and not self._waiting[0].unread:
@@ -114,28 +118,37 @@ class TaggedSections:
                 self._latest = None
             yield from self._write(self._waiting.popleft())
 
-    def _pieces(self, part: Part) -> list[Piece]:
-        return [piece_of(marked, self._structure) for marked in part.content]
+    def _pieces(self, part: Part) -> list[Listed]:
+        return [as_listed(marked, self._structure) for marked in part.content]
 
     def _place_loose(
         self, page: PageText, runs: list[Line], anchors: Sequence[tuple[_Entry, Rect]], near: Neighbourhood
     ) -> Iterator[Text]:
         """Text that the tags leave out goes after the block under which it stands."""
         lines = merge_runs(runs, page.orientation.right_to_left, COLUMN_GAP)
-        lines = arrange(list(filter(near.is_body, lines)), page.orientation, page.box) if lines else []
-        fragments = list(paragraphs_of(page.with_annotations(lines), page.index, near.wraps))
-        if not anchors:
-            yield from self._add_loose(text for fragment in fragments for text in self._flow.add(fragment))
-            return
-        yield from self._add_loose(self._flow.end())
+        headings = (rect for entry, rect in anchors if entry.block.heading)
+        lines = (
+            arrange(list(filter(near.is_body, lines)), page.orientation, page.box, headings) if lines else []
+        )
+        for place, annotations in sorted(page.annotations_among(lines).items(), reverse=True):
+            lines[place:place] = annotations
+        fragments = list(paragraphs_of(lines, page.index, near.wraps))
         boxes = [page.orientation.box(rect) for _, rect in anchors] if fragments else []
         own = [page.orientation.box_of(fragment.paragraph.lines) for fragment in fragments]
-        for place, fragment in zip(places_among(boxes, own), fragments, strict=True):
-            entry = anchors[max(place - 1, 0)][0]
-            (entry.loose_after if place or _began_earlier(entry, page.index) else entry.loose_before).append(
-                finished(fragment.text())
-            )
-        self._latest = anchors[-1][0]
+        passed = 0
+        for place, fragment in sorted(
+            zip(places_among(boxes, own), fragments, strict=True), key=itemgetter(0)
+        ):
+            if place > passed:
+                yield from self._go_on_after(anchors[place - 1][0])
+                passed = place
+            yield from self._add_loose(self._flow.add(fragment))
+        if len(anchors) > passed:
+            yield from self._go_on_after(anchors[-1][0])
+
+    def _go_on_after(self, entry: _Entry) -> Iterator[Text]:
+        yield from self._add_loose(self._flow.end())
+        self._latest = entry
 
     def _add_loose(self, texts: Iterable[Text]) -> Iterator[Text]:
         if self._latest:
@@ -149,7 +162,6 @@ class TaggedSections:
             yield text
 
     def _write(self, entry: _Entry) -> Iterator[Item]:
-        yield from self._write_loose(entry.loose_before)
         if entry.block.heading:
             fragments = self._headings[entry.block.heading]
             yield from self._writer.end()
@@ -158,10 +170,6 @@ class TaggedSections:
         else:
             yield from self._writer.add(entry.block, entry.fragments)
         yield from self._write_loose(entry.loose_after)
-
-
-def _began_earlier(entry: _Entry, page_index: int) -> bool:
-    return any(fragment.page_index < page_index for part in entry.fragments.values() for fragment in part)
 
 
 def _fill(entry: _Entry, place: int, lines: list[Line], page_index: int, near: Neighbourhood) -> None:

@@ -36,8 +36,8 @@ class TaggedBlock:
 
 
 @dataclass(slots=True)
-class _Flow:
-    """Where content goes. A note has a flow of its own, so that the paragraph around it stays whole."""
+class _Story:
+    """Where content goes. A note has a story of its own, so that the paragraph around it stays whole."""
 
     kind: BlockKind = "paragraph"
     block: TaggedBlock | None = None
@@ -52,7 +52,7 @@ class Blocks:
         self.blocks: list[TaggedBlock] = []
         self._tree = tree
         self._headings = headings
-        self._flows = [_Flow()]
+        self._stories = [_Story()]
         self._hiding = 0
         self._item_begins = False
 
@@ -67,59 +67,59 @@ class Blocks:
                 self._cross(role, entering=type(event) is Enter)
 
     def _add_content(self, marked: Marked) -> None:
-        flow = self._flows[-1]
-        if flow.block is None:
-            kind: BlockKind = "row" if flow.rows else "item" if self._item_begins else flow.kind
-            flow.block, self._item_begins = TaggedBlock(kind, hidden=self._hiding > 0), False
-            self.blocks.append(flow.block)
-        parts = flow.block.parts
-        if flow.before or not parts or parts[-1].page != marked.page:
-            parts.append(Part(marked.page, flow.before, flow.labels > 0))
-            flow.before = ""
+        story = self._stories[-1]
+        if story.block is None:
+            kind: BlockKind = "row" if story.rows else "item" if self._item_begins else story.kind
+            story.block, self._item_begins = TaggedBlock(kind, hidden=self._hiding > 0), False
+            self.blocks.append(story.block)
+        parts = story.block.parts
+        if story.before or not parts or parts[-1].page != marked.page:
+            parts.append(Part(marked.page, story.before, story.labels > 0))
+            story.before = ""
         parts[-1].content.append(marked)
 
     def _hide(self, event: Enter | Leave, role: str | None) -> None:
         """An artifact leaves the block around it whole. A heading ends it."""
         if type(event) is Leave:
             self._hiding -= 1
-            self._flows.pop()
+            self._stories.pop()
             return
         heading = None
         if role != "/Artifact":
-            for flow in self._flows:
-                flow.block, flow.before, flow.cells = None, "", min(flow.cells, 1)
+            for story in self._stories:
+                story.block, story.before, story.cells = None, "", min(story.cells, 1)
             heading = TaggedBlock("paragraph", heading=event.ref, hidden=True)
             self.blocks.append(heading)
             self._item_begins = False
         self._hiding += 1
-        self._flows.append(_Flow(block=heading))
+        self._stories.append(_Story(block=heading))
 
     def _cross(self, role: str | None, entering: bool) -> None:
-        flow = self._flows[-1]
+        story = self._stories[-1]
         if role in _NOTES:
-            self._flows.append(_Flow("note")) if entering else self._flows.pop()
+            self._stories.append(_Story("note")) if entering else self._stories.pop()
         elif role == "/TR":
-            self._end_block(flow)
-            flow.rows += 1 if entering else -1
-            flow.cells = 0
-        elif role in _CELLS and flow.rows:
+            self._end_block(story)
+            story.rows += 1 if entering else -1
+            story.cells = 0
+        elif role in _CELLS and story.rows:
             if entering:
-                flow.before = flow.before.strip(" ") + "\t" * (flow.cells > 0)
-                flow.cells += 1
+                story.before = story.before.strip(" ") + "\t" * (story.cells > 0)
+                story.cells += 1
         elif role == "/Lbl":
-            flow.labels += 1 if entering else -1
-            if not entering and flow.block and self._is_only_label(flow.block):
-                flow.before = flow.before or " "
-        elif flow.rows or (role == "/Figure" and flow.block):
-            flow.before = flow.before or " "
-        elif not (entering and role != "/LI" and flow.block and self._is_only_label(flow.block)):
-            self._end_block(flow)
+            story.labels += 1 if entering else -1
+            if not entering and story.block and self._is_only_label(story.block):
+                story.before = story.before or " "
+        elif story.rows or (role == "/Figure" and story.block):
+            story.before = story.before or " "
+        elif not (entering and role != "/LI" and story.block and self._is_only_label(story.block)):
+            self._end_block(story)
             self._item_begins = entering if role == "/LI" else self._item_begins
 
-    def _end_block(self, flow: _Flow) -> None:
-        if flow.block and flow.block.kind == "row":
-            flow.block.after = flow.before.strip(" ")
-        flow.block, flow.before = None, ""
+    def _end_block(self, story: _Story) -> None:
+        if story.block and story.block.kind == "row":
+            story.block.after = story.before.strip(" ")
+        story.block, story.before = None, ""
 
     def _is_only_label(self, block: TaggedBlock) -> bool:
         """A label goes with the block after it."""

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
-# A page is read from right to left where this share of its letters is. Names and code are in Latin ones.
+# Names and code are in Latin letters, so this share of right-to-left ones can be enough for a page.
 _RIGHT_TO_LEFT_SHARE = 0.3
 # As a share of the font's size: a gap that parts two words, and the same where most spaces are drawn.
 _WORD_GAP, _GAP_AMONG_SPACES = 0.09, 0.15
@@ -51,7 +51,9 @@ def is_mark(text: str) -> bool:
 
 
 def is_right_to_left(page: str) -> bool:
-    return len(RIGHT_TO_LEFT.findall(page)) > _RIGHT_TO_LEFT_SHARE * sum(map(str.isalpha, page))
+    share = len(RIGHT_TO_LEFT.findall(page)) / (sum(map(str.isalpha, page)) or 1)
+    ends = (word for line in page.splitlines() for words in [line.split()] for word in words[:1] + words[-1:])
+    return share > 0.5 or (share > _RIGHT_TO_LEFT_SHARE and any(map(RIGHT_TO_LEFT.search, ends)))
 
 
 def read_line(glyphs: Iterable[Glyph], size: float, page_is_right_to_left: bool) -> str:

@@ -13,6 +13,8 @@ from .wraps import Wraps
 _MOST_ASIDES = 64
 # As a share of the body's size.
 _NOTE_SIZE = 0.93
+# Bullets that mean nothing else. A tick or a box may be an answer, and Japanese types the rest as text.
+_PLAIN_BULLETS = frozenset(BULLETS) - frozenset("✓✔□■○●◆◇・·")
 
 
 class Fragment(NamedTuple):
@@ -70,13 +72,13 @@ def continue_block(earlier: Text, later: Text, wraps: Wraps) -> tuple[Text, Text
 
 def finished(block: Text) -> Text:
     text = finish(block.text)
-    if block.joint == "\n" and text[:1] in _PLAIN_BULLETS and len(text) > 1:
+    if (
+        block.joint == "\n"
+        and len(text) > 1
+        and text[0] in (BULLETS if block.kind == "item" else _PLAIN_BULLETS)
+    ):
         text = f"{BULLET} {text[1:].lstrip()}"
     return block._replace(text=text)
-
-
-# Those that mean nothing else. A tick or a box may be an answer, and Japanese types the rest as text.
-_PLAIN_BULLETS = frozenset(BULLETS) - frozenset("✓✔□■○●◆◇・·")
 
 
 def _goes_on(earlier: Fragment, later: Fragment) -> bool:

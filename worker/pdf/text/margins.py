@@ -9,8 +9,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ....protocol.values import Rect
+from .boxes import Orientation
 from .line import COLUMN_GAP, Line, merge_runs, project
-from .order import Orientation
 
 # As shares of the page's height. Within the first, what repeats is a header or a footer. Within the second
 # it is one only where the pages around have no other text at that height.

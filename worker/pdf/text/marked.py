@@ -20,7 +20,7 @@ class StandIn(NamedTuple):
     text: str
 
 
-class Piece(NamedTuple):
+class Listed(NamedTuple):
     """Marked content that an element lists, with the `ActualText` of an element around it."""
 
     key: Key
@@ -34,12 +34,13 @@ class MarkedRuns:
         self._runs = runs
         self._pictures = pictures
         self._taken: set[int] = set()
+        self._replaced: set[StandIn] = set()
         self._places: dict[Key, list[int]] = {}
         for place, run in enumerate(runs):
             for key in run.keys:
                 self._places.setdefault(key, []).append(place)
 
-    def take(self, pieces: Iterable[Piece]) -> list[Line]:
+    def take(self, pieces: Iterable[Listed]) -> list[Line]:
         """The runs of this content, in logical order."""
         runs: list[Line] = []
         for stand_in, group in groupby(pieces, attrgetter("stand_in")):
@@ -49,7 +50,7 @@ class MarkedRuns:
             )
             self._taken.update(places)
             own = [self._runs[at] for at in places]
-            runs += self._with_stand_in(own, keys, respell(stand_in.text)) if stand_in else own
+            runs += self._with_stand_in(own, keys, stand_in) if stand_in else own
         return runs
 
     def taken(self) -> list[Line]:
@@ -58,11 +59,18 @@ class MarkedRuns:
     def left(self) -> list[Line]:
         return [run for at, run in enumerate(self._runs) if at not in self._taken]
 
-    def _with_stand_in(self, runs: list[Line], keys: list[Key], text: str) -> list[Line]:
+    def _with_stand_in(self, runs: list[Line], keys: list[Key], stand_in: StandIn) -> list[Line]:
         """An element's `ActualText` stands in for pictures, and for glyphs that have no Unicode."""
         pictures = [self._pictures[key] for key in keys if key in self._pictures]
         inked = [run for run in runs if run.text.strip()]
-        if inked and (pictures or any(UNKNOWN in run.text for run in inked)):
-            rect = enclose([*pictures, *(run.rect for run in inked)])
-            return [replace(inked[0], text=text, rect=rect, spans=(), glyphs=())]
-        return [Line.filling(enclose(pictures), text)] if pictures else runs
+        if stand_in in self._replaced:
+            return []
+        if not (pictures or any(UNKNOWN in run.text for run in inked)):
+            return runs
+        self._replaced.add(stand_in)
+        text, rect = respell(stand_in.text), enclose([*pictures, *(run.rect for run in inked)])
+        return [
+            replace(inked[0], text=text, rect=rect, spans=(), glyphs=())
+            if inked
+            else Line.filling(rect, text)
+        ]

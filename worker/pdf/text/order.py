@@ -5,103 +5,52 @@ painting stands, except where the page contradicts it.
 """
 
 import re
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from ....protocol.values import Rect
+from .boxes import LEVEL, MOST_BLOCKS, Box, Orientation, bounds, move_down, move_up
+from .columns import gutters_within_rows, side_by_side, sort_into_columns
 from .letters import BULLETS, is_unfinished
-from .line import Line, enclose, merge, project
+from .line import Line, merge
 
-# What stands before a list item or a heading: "•", "3.", "(a)", "2.1".
+# What stands before a list item or a heading.
 LABEL = re.compile(
-    rf"[{BULLETS}*–—-]|\(?(?:\d{{1,3}}|[A-Za-z]|[ivx]{{2,4}}|[IVX]{{2,4}})[.)]|(?:\d+|[A-Z])(?:\.\d+)+\.?|\[\d+\]"
+    rf"""[{BULLETS}*–—-]
+      | \(?(?:\d{{1,3}}|[A-Za-z]|[ivx]{{2,4}}|[IVX]{{2,4}})[.)]  # 3.  (a)  iv)
+      | (?:\d+|[A-Z])(?:\.\d+)+\.?                               # 2.1  A.3.
+      | \[\d+\]                                                  # [12]
+    """,
+    re.VERBOSE,
 )
 
-# As shares of the font's size.
+# As shares of the font's size: the tab after a label, a seam within a word, and lines of one block.
 _LABEL_GAP = 4
 _SEAM = 0.45
 _LINE_PITCH = 1.85
-# In points, from one block to the next of the same passage.
-_NEAR = 36
-# In points: the tops of two fonts on one baseline differ by less.
-_LEVEL = 4
 # As a share of the page's height.
 _MARGIN = 0.15
-# So many rows must show a gutter before they count as columns and not as a table.
-_ROWS_OF_COLUMNS = 3
 # So many small blocks may be painted in the middle of another.
 _MOST_INTERRUPTIONS = 6
-# Placing a block costs as much as there are blocks. A page with more is a table or a chart.
-_MOST_BLOCKS = 400
 
 
-class Box(NamedTuple):
-    """A rectangle with the page turned and mirrored so that its text runs from left to right."""
+def arrange(lines: list[Line], orientation: Orientation, page: Rect, headings: Iterable[Rect]) -> list[Line]:
+    """From the order of painting to that of reading. On a right-to-left page the lines come mirrored.
 
-    left: float
-    bottom: float
-    right: float
-    top: float
-    is_prose: bool = False
-
-    def overlaps(self, other: "Box") -> bool:
-        return self.left < other.right and other.left < self.right
-
-    def is_above(self, other: "Box") -> bool:
-        return self.top > other.top and self.bottom > other.top - min(self.height, other.height, 12) / 2
-
-    def is_beside(self, other: "Box") -> bool:
-        return not (self.is_above(other) or other.is_above(self) or self.overlaps(other))
-
-    def is_near(self, other: "Box") -> bool:
-        return max(self.bottom - other.top, other.bottom - self.top) < _NEAR
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
-
-class Orientation(NamedTuple):
-    """How most of a page's text runs."""
-
-    direction: complex
-    right_to_left: bool
-
-    def box(self, rect: Rect, is_prose: bool = False) -> Box:
-        left, bottom, right, top = project(rect, self.direction)
-        return (
-            Box(-right, bottom, -left, top, is_prose)
-            if self.right_to_left
-            else Box(left, bottom, right, top, is_prose)
-        )
-
-    def box_of(self, lines: Sequence[Line]) -> Box:
-        return self.box(enclose([line.rect for line in lines]), any(line.is_wide for line in lines))
-
-
-def arrange(lines: list[Line], orientation: Orientation, page_box: Rect) -> list[Line]:
-    """From the order of painting to that of reading. On a right-to-left page the lines come mirrored."""
+    `headings` are where the file says that headings start. One that has prose to its left starts a column.
+    """
     lines = _mend_lines(lines, orientation.right_to_left)
     if orientation.right_to_left:
         lines = [replace(line, left=-line.right, right=-line.left) for line in lines]
-    blocks = _stack(_untangle_columns(lines))
-    if len(blocks) > _MOST_BLOCKS:
-        return lines
-    boxes = list(map(orientation.box_of, blocks))
-    painted = _with_foot_last(boxes, orientation.box(page_box))
-    return [line for at in _reading_order([boxes[at] for at in painted]) for line in blocks[painted[at]]]
-
-
-def places_among(placed: Sequence[Box], boxes: Sequence[Box]) -> list[int]:
-    """Before which of the placed boxes, which are in reading order, each of the others is read."""
-    if len(placed) * len(boxes) > _MOST_BLOCKS**2:
-        return [bisect_right(placed, -box.top, key=lambda other: -other.top) for box in boxes]
-    return [_move_up(placed, box, *_bounds(placed, box)) for box in boxes]
+    blocks = _stack(sort_into_columns(lines, gutters_within_rows(lines)))
+    if len(blocks) <= MOST_BLOCKS:
+        boxes = list(map(orientation.box_of, blocks))
+        painted = _with_foot_last(boxes, orientation.box(page))
+        blocks = [blocks[painted[at]] for at in _reading_order([boxes[at] for at in painted])]
+    ordered = [line for block in blocks for line in block]
+    return sort_into_columns(ordered, [orientation.box(rect).left for rect in headings])
 
 
 def _mend_lines(lines: list[Line], right_to_left: bool) -> list[Line]:
@@ -133,37 +82,6 @@ def _chains(row: list[int], lines: list[Line]) -> Iterator[list[int]]:
             yield chain
             chain = [later]
     yield chain
-
-
-def _untangle_columns(lines: list[Line]) -> list[Line]:
-    """Columns that were painted row by row, one after the other."""
-    starts = Counter(
-        round(later.left)
-        for earlier, later in pairwise(lines)
-        if later.left > earlier.right and _are_columns(earlier, later)
-    )
-    gutters = sorted(start - 1 for start, rows in starts.items() if rows >= _ROWS_OF_COLUMNS)
-    if not gutters:
-        return lines
-
-    def column(line: Line) -> int:
-        return bisect_right(gutters, line.left + 2 * line.size)
-
-    ordered: list[Line] = []
-    for spans, band in groupby(lines, lambda line: bisect_right(gutters, line.right) > column(line)):
-        ordered += sorted(band, key=lambda line: 0 if spans else column(line))
-    return ordered
-
-
-def _are_columns(one: Line, other: Line) -> bool:
-    """The cells of a table seldom fill it, and start with a capital."""
-    return (
-        one.is_wide
-        and other.is_wide
-        and one.is_level_with(other)
-        and other.left - one.right < one.width
-        and not (one.text[:1].isupper() or other.text[:1].isupper())
-    )
 
 
 def _stack(lines: Iterable[Line]) -> list[list[Line]]:
@@ -222,60 +140,30 @@ def _reading_order(boxes: list[Box]) -> list[int]:
     order: list[int] = []
     placed: list[Box] = []
     place, lowest, bottom = -1, float("inf"), float("inf")
+    has_columns = None
     for at, box in enumerate(boxes):
-        is_lowest = box.top <= (bottom if box.is_prose else lowest + _LEVEL)
+        is_lowest = box.top <= (bottom if box.is_prose else lowest + LEVEL)
         if is_lowest and place == len(placed) - 1:
             place += 1
         else:
-            place = _place(placed, box, place, boxes[at + 1] if at + 1 < len(boxes) else None)
+            has_columns = any(side_by_side(boxes)) if has_columns is None else has_columns
+            place = _place(placed, box, place, boxes[at + 1 : at + 2], has_columns)
         order.insert(place, at)
         placed.insert(place, box)
         lowest, bottom = min(lowest, box.top), min(bottom, box.bottom)
     return order
 
 
-def _place(placed: list[Box], box: Box, previous: int, following: Box | None) -> int:
-    """`previous` is the place of the block that was painted before this one."""
-    first, last = _bounds(placed, box)
+def _place(placed: list[Box], box: Box, previous: int, following: Sequence[Box], has_columns: bool) -> int:
+    """`previous` is the place of the block that was painted before this one, and `following` the next."""
+    first, last = bounds(placed, box)
     if not box.is_above(placed[previous]) and first <= previous + 1 <= last:
-        return _move_down(placed, box, previous + 1, last)
-    # The painter has gone back up: to the top of the next column, or to fill in what was left out.
-    is_uncontradicted = last == len(placed) and previous == last - 1 and following is not None
-    goes_on_here = following is not None and following.is_near(box)
-    if is_uncontradicted or goes_on_here or any(box.is_beside(other) for other in placed[first:last]):
-        return last
-    return _move_up(placed, box, first, last)
-
-
-def _bounds(placed: Sequence[Box], box: Box) -> tuple[int, int]:
-    """A block comes after those over it, and before those under it and a column of prose to its right."""
-    first, last = 0, len(placed)
-    for at, other in enumerate(placed):
-        if box.overlaps(other) and box.top <= other.top + _LEVEL:
-            first, last = at + 1, len(placed)
-        elif at < last and (box.overlaps(other) or _is_column_before(box, other)):
-            last = at
-    return first, last
-
-
-def _is_column_before(box: Box, other: Box) -> bool:
-    return box.is_prose and other.is_prose and box.left < other.left and box.is_beside(other)
-
-
-def _move_down(placed: Sequence[Box], box: Box, place: int, last: int) -> int:
-    """Past the blocks that stand higher, as long as they are in one column."""
-    while place < last and placed[place].is_above(box) and not placed[place].is_above(placed[place - 1]):
-        place += 1
-    return place
-
-
-def _move_up(placed: Sequence[Box], box: Box, first: int, last: int) -> int:
-    """Past the blocks that stand lower, unless they are a column beside this block's own."""
-    place = last
-    while place > first and not placed[place - 1].is_above(box):
-        if place < len(placed) and placed[place].is_above(placed[place - 1]):
-            break
-        if placed[place - 1].is_beside(box) and placed[place - 1].left < box.left:
-            return last if box.is_prose and placed[place - 1].is_prose else place
-        place -= 1
-    return place
+        return move_down(placed, box, previous + 1, last)
+    # The painter has gone back up: to fill in a value beside its label, or to the top of the next column.
+    is_beside = any(box.is_beside(other) for other in placed[first:last])
+    if is_beside:
+        return move_up(placed, box, first, last) if box.lines == 1 and not has_columns else last
+    is_uncontradicted = last == len(placed) and previous == last - 1 and following
+    return (
+        last if is_uncontradicted or any(map(box.is_near, following)) else move_up(placed, box, first, last)
+    )

@@ -116,7 +116,7 @@ def _is_parted(upper: Line, lower: Line, before: float, pitch: float, after: flo
     if upper.is_annotation or lower.is_annotation:
         return True
     if pitch > _WIDEST_PITCH:
-        return not upper.is_level_with(lower)
+        return not (upper.is_level_with(lower) and lower.left > upper.left)
     if pitch > _TOLERANCE * min(before, after):
         # A formula or a ruby pushes the lines of one paragraph apart.
         return not (

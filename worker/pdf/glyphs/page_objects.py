@@ -1,4 +1,4 @@
-"""PDFium's objects on one page, each labelled with the marked content that it belongs to."""
+"""PDFium's objects on one page, each with the marked content that it belongs to."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
@@ -13,33 +13,32 @@ from ..limitation import Quota
 from ..objects import Ref
 from ..pdfium import Handle
 from .characters import FAR, Characters
-from .marks import Label, Marks
+from .marks import Marking, Marks
 from .pairing import children, pair
 
 
-class Drawing:
+class PageObjects:
     def __init__(self, page: pdfium.Page, survey: Survey, limits: PdfLimits) -> None:
         self.page = page
         self._marks = Marks(page)
-        self.texts: dict[Handle, Label] = {}
+        self.texts: dict[Handle, Marking] = {}
         """In the order of painting."""
-        self.pictures: dict[Handle, Label] = {}
+        self.pictures: dict[Handle, Marking] = {}
         """Images, paths and shadings."""
         self.invisible: set[Handle] = set()
-        """Text that has been given another style, but is in truth not painted."""
+        """Text that is not painted, as an OCR layer is. It is noted before objects are restyled."""
         self.inkless: set[Handle] = set()
         self._survey = survey
         self._limits = limits
         self._objects = Quota(limits, "objects_per_page")
         self._depth = Quota(limits, "object_depth")
         self._parents: dict[Handle, Handle | None] = {}
-        self._forms: set[Handle] = set()
         self._paired: set[Ref] = set()
         self._pairs_forms = survey.is_exact and survey.trusted
         count = pdfium.count_page_objects(page.handle)
         self._objects.check(count)
         self._read(
-            None, list(map(pdfium.page_object, repeat(page.handle), range(count))), survey.page, Label(), 0
+            None, list(map(pdfium.page_object, repeat(page.handle), range(count))), survey.page, Marking(), 0
         )
 
     def doubt(self, owner: Ref) -> Reason | None:
@@ -56,9 +55,9 @@ class Drawing:
     def has_actual_text(self) -> bool:
         return self._marks.has_actual_text
 
-    def keep_texts(self, wanted: Callable[[Label], bool]) -> None:
+    def keep_texts(self, wanted: Callable[[Marking], bool]) -> None:
         """Take all other text off the page."""
-        for obj in [obj for obj, label in self.texts.items() if not wanted(label)]:
+        for obj in [obj for obj, marking in self.texts.items() if not wanted(marking)]:
             del self.texts[obj]
             self.page.remove(obj, self._parents[obj])
 
@@ -106,23 +105,22 @@ class Drawing:
             obj = self._parents.get(obj)
 
     def _read(
-        self, form: Handle | None, objects: list[Handle], drawn: Drawn | None, outer: Label, depth: int
+        self, form: Handle | None, objects: list[Handle], drawn: Drawn | None, outer: Marking, depth: int
     ) -> None:
         self._objects.charge(len(objects))
         self._parents |= dict.fromkeys(objects, form)
         kinds = list(map(pdfium.object_type, objects))
         forms = [obj for obj, kind in zip(objects, kinds, strict=True) if kind == pdfium.FORM_OBJECT]
         pairs = pair(forms, drawn.forms) if drawn and drawn.forms and self._pairs_forms else {}
-        labels = map(self._marks.labeller(drawn.ref if drawn else None, outer), objects)
-        for obj, kind, label in zip(objects, kinds, labels, strict=True):
+        markings = map(self._marks.marking_reader(drawn.ref if drawn else None, outer), objects)
+        for obj, kind, marking in zip(objects, kinds, markings, strict=True):
             if kind == pdfium.TEXT_OBJECT:
-                self.texts[obj] = label
+                self.texts[obj] = marking
             elif kind == pdfium.FORM_OBJECT:
                 self._depth.check(depth + 1)
-                self._forms.add(obj)
-                self._read(obj, children(obj), self._first_drawing(pairs.get(obj)), label, depth + 1)
+                self._read(obj, children(obj), self._first_drawing(pairs.get(obj)), marking, depth + 1)
             else:
-                self.pictures[obj] = label
+                self.pictures[obj] = marking
 
     def _first_drawing(self, drawn: Drawn | None) -> Drawn | None:
         """A Form that is drawn again gives its text once."""

@@ -10,7 +10,7 @@ from ..annotations import read_annotations
 from ..context import Context
 from ..limitation import Limitation
 from ..pages import Page
-from ..text.page import PAGES_AROUND, Neighbourhood, PageText
+from ..text.page_text import PAGES_AROUND, Neighbourhood, PageText
 
 _T = TypeVar("_T")
 

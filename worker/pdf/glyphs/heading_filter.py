@@ -13,7 +13,7 @@ from ..content.scanner import multiply
 from ..objects import Key
 from ..pdfium import Handle
 from .characters import Characters, quarter_turns
-from .drawing import Drawing
+from .page_objects import PageObjects
 
 # Shrunk to a point far away, a text object is like no other.
 _HIDDEN = pdfium.float_structure(0, 0, 0, 0, 1e9, 1e9)
@@ -21,27 +21,27 @@ _HIDDEN = pdfium.float_structure(0, 0, 0, 0, 1e9, 1e9)
 _COLUMN = 1.5
 
 
-class Spotlight:
-    def __init__(self, drawing: Drawing, keys: Set[Key]) -> None:
+class HeadingFilter:
+    def __init__(self, page: PageObjects, keys: Set[Key]) -> None:
         """Takes all text but that of this marked content off the page."""
-        drawing.keep_texts(lambda label: not keys.isdisjoint(label.keys))
-        drawing.note_invisible_text()
+        page.keep_texts(lambda marking: not keys.isdisjoint(marking.keys))
+        page.note_invisible_text()
         # An outline widens the bounds by which PDFium compares objects, and an excerpt has no line widths.
-        for obj, mode in zip(drawing.texts, map(pdfium.text_mode, drawing.texts), strict=True):
+        for obj, mode in zip(page.texts, map(pdfium.text_mode, page.texts), strict=True):
             if mode != pdfium.FILLED_TEXT:
                 pdfium.restyle(obj, pdfium.FILLED_TEXT)
-        self._drawing = drawing
-        self._shown = set(drawing.texts)
+        self._page = page
+        self._shown = set(page.texts)
         self._matrices: dict[Handle, object] = {}
         self._objects: dict[Key, list[Handle]] = {}
-        for obj, label in drawing.texts.items():
-            for key in label.keys:
+        for obj, marking in page.texts.items():
+            for key in marking.keys:
                 self._objects.setdefault(key, []).append(obj)
 
     def characters(self, keys: list[Key]) -> Characters:
         objects = [obj for key in keys for obj in self._objects.get(key, ())]
         self._show(set(objects))
-        return self._drawing.characters(quarter_turns(self._direction(objects[0])) if objects else 0)
+        return self._page.characters(quarter_turns(self._direction(objects[0])) if objects else 0)
 
     def _show(self, wanted: set[Handle]) -> None:
         for obj in self._shown - wanted:
@@ -56,7 +56,7 @@ class Spotlight:
 
     def _direction(self, text: Handle) -> complex:
         """The way in which an object's glyphs follow each other on the page."""
-        objects = self._drawing.with_forms_around(text)
+        objects = self._page.with_forms_around(text)
         matrix = reduce(multiply, (tuple(pdfium.floats(pdfium.object_matrix, 6, obj)) for obj in objects))
         return -complex(*matrix[2:4]) if _is_column(text) else complex(*matrix[:2])
 

@@ -1,17 +1,22 @@
 """What PDFium is given for a page: an excerpt, the page less its heavy artwork, or the page itself."""
 
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+
 from pikepdf import Dictionary, Name
 
 from .. import pdfium
 from ..content.excerpt import SETS_FONT
+from ..content.scanned import Scanned
 from ..content.scanner import STANDS_FOR_TEXT
 from ..content.survey import Content, Survey
 from ..copies import Copy, Id, with_content
 from ..limitation import Quota
-from .drawing import Drawing
+from ..objects import dictionary
+from .page_objects import PageObjects
 
 
-class Sheet:
+class PageLoader:
     def __init__(self, content: Content, survey: Survey, excerpt: bytes | None = None) -> None:
         self._context = content.context
         self._limits = content.context.limits
@@ -19,24 +24,28 @@ class Sheet:
         self._survey = survey
         self._excerpt = excerpt
 
-    def draw(self) -> Drawing:
+    def load_objects(self) -> PageObjects:
         if staged := self._stage_excerpt():
-            return Drawing(staged, self._survey, self._limits)
-        drawing = Drawing(self._load(), self._survey, self._limits)
+            return PageObjects(staged, self._survey, self._limits)
+        objects = PageObjects(self._load(), self._survey, self._limits)
         # The headings are read without the rest, but the quota is on all of the page's characters.
         if self._survey.may_pass_character_quota:
-            with drawing.characters():
+            with objects.characters():
                 pass
-        return drawing
+        return objects
 
     def whole_page(self) -> pdfium.Page:
         """The page with all its text, for work that needs no marks."""
-        return self.draw().page if self._survey.may_pass_object_quotas else self._load()
+        return self.load_objects().page if self._survey.may_pass_object_quotas else self._load()
 
     def _load(self) -> pdfium.Page:
         if self._survey.has_heavy_artwork and (lightened := self._stage_lightened()):
             return lightened
         self._check_repeats(self._survey.total(lambda stream: len(stream.data)), self._survey.root.calls)
+        if self._is_bound_on_the_right() and (
+            copy := self._stage(self._survey, self._survey.times_drawn, attrgetter("data"))
+        ):
+            return copy
         return self._context.original.load(self._content.page.place)
 
     def _check_repeats(self, size: int, calls: int) -> None:
@@ -67,13 +76,23 @@ class Sheet:
         self._check_repeats(
             sum(count * len(stream.lightened) for stream, count in times.items()), times.total() - 1
         )
+        return self._stage(survey, times, attrgetter("lightened"))
+
+    def _is_bound_on_the_right(self) -> bool:
+        """In such a book PDFium reverses the words of every line, whatever their script. A copy is spared."""
+        preferences = dictionary(self._context.catalog, "/ViewerPreferences")
+        return preferences is not None and preferences.get("/Direction") == Name.R2L
+
+    def _stage(
+        self, survey: Survey, streams: Iterable[Scanned], content_of: Callable[[Scanned], bytes]
+    ) -> pdfium.Page | None:
         forms: dict[Id, Copy] = {
-            form.drawn.obj.objgen: with_content(form.drawn.obj, form.lightened)
-            for form in times
+            form.drawn.obj.objgen: with_content(form.drawn.obj, content_of(form))
+            for form in streams
             if form is not survey.root
         }
         with self._context.diagnostics.excusing_losses():
-            return self._context.light_stage.load(survey.root.lightened, self._page_entries(), forms)
+            return self._context.light_stage.load(content_of(survey.root), self._page_entries(), forms)
 
     def _can_lighten(self, survey: Survey) -> bool:
         """`ActualText` can stand in for artwork, whose box is then the text's."""

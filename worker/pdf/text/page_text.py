@@ -5,9 +5,10 @@ from functools import cached_property
 
 from ....protocol.values import Rect
 from ..objects import Key
+from .boxes import Orientation, places_among
 from .line import ACROSS, COLUMN_GAP, Line, merge_runs
 from .margins import Margins
-from .order import Orientation, arrange, places_among
+from .order import arrange
 from .wraps import Wraps
 
 # What looks across pages looks at so many on each side, so it does not depend on where a reading starts.
@@ -31,6 +32,8 @@ class PageText:
         """The values of form fields, and text that was typed onto the page."""
         self.pictures: dict[Key, Rect] = {}
         """Where tagged content draws something other than text. Only known where it matters."""
+        self.heading_points: list[Rect] = []
+        """Where bookmarks point, which helps to find columns. Set it before `lines` is read."""
         self.has_actual_text = False
         """Whether an element's `ActualText` stands in for something on it."""
         self.has_picture = False
@@ -52,22 +55,20 @@ class PageText:
             if not any(_meet(line.rect, rect) for rect in painted.get(line.text, ())[:_MOST_TWINS])
         ]
 
-    def with_annotations(self, lines: Sequence[Line]) -> Sequence[Line]:
-        """Each annotation among some of the page's lines, which are in reading order."""
-        if not self.annotations:
-            return lines
-        boxes = [self.orientation.box(line.rect) for line in lines]
-        before: list[list[Line]] = [[] for _ in range(len(lines) + 1)]
+    def annotations_among(self, lines: Sequence[Line]) -> dict[int, list[Line]]:
+        """By the line before which they are read. The lines are some of the page's, in reading order."""
         annotations = sorted(self.annotations, key=lambda line: (-line.rect[3], line.rect[0]))
+        boxes = [self.orientation.box(line.rect) for line in lines] if annotations else []
         own = [self.orientation.box(annotation.rect) for annotation in annotations]
+        before: dict[int, list[Line]] = {}
         for place, annotation in zip(places_among(boxes, own), annotations, strict=True):
-            before[place].append(annotation)
-        return [line for at, annotations in enumerate(before) for line in (*annotations, *lines[at : at + 1])]
+            before.setdefault(place, []).append(annotation)
+        return before
 
     @cached_property
     def lines(self) -> list[Line]:
         """In reading order, with running headers and artifacts."""
-        return arrange(self.painted, self.orientation, self.box)
+        return arrange(self.painted, self.orientation, self.box, self.heading_points)
 
     @cached_property
     def painted(self) -> list[Line]:

@@ -1,0 +1,96 @@
+"""PDFium's reading of a page, or of one heading on it, as runs."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
+from heapq import merge
+from itertools import accumulate
+from typing import Self
+
+from msgspec.structs import replace
+
+from ....protocol.values import Rect
+from ...characters import respell
+from ..objects import Key
+from ..pdfium import Handle
+from ..text.line import Line, enclose
+from ..text.marked import StandIn
+from .characters import FAR, Characters
+from .marks import Marking
+from .page_objects import PageObjects
+from .runs import Runs
+from .spelling import Spelling
+
+
+class Extraction:
+    def __init__(
+        self,
+        characters: Characters,
+        text: str,
+        marking_of: Callable[[Handle], Marking] | None,
+        page: PageObjects | None = None,
+    ) -> None:
+        """It owns the characters. Only with the page's objects are lone spaces and `ActualText` read."""
+        self._characters = characters
+        inkless, invisible = (page.inkless, page.invisible) if page else (set(), set())
+        self._spelling = Spelling(characters, text, inkless, invisible)
+        pictured = dict(_pictured_text(page)) if page and page.has_actual_text else {}
+        if page and page.has_actual_text:
+            self._spelling.substitute_actual_text(page.texts.__getitem__)
+            marking_of = _counting(page, pictured) if pictured else marking_of
+        runs = Runs(characters, self._spelling, marking_of)
+        self.right_to_left = runs.right_to_left
+        self.runs = runs.read()
+        if page and pictured:
+            self._add_pictured_text(page, pictured)
+
+    @classmethod
+    def of_objects(cls, page: PageObjects, characters: Characters) -> Self:
+        return cls(characters, characters.text(), page.texts.__getitem__, page)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._characters.close()
+
+    def rect(self, lines: Iterable[Line]) -> Rect | None:
+        """The union of the tight glyph boxes, without white space, if PDF's numbers can express it."""
+        spans = (span for line in lines for span in line.spans)
+        boxes = self._characters.boxes([at for span in spans for at in span if self._spelling.has_ink(at)])
+        return enclose(boxes) if boxes and abs(sum(map(sum, boxes))) < FAR else None
+
+    def _add_pictured_text(self, page: PageObjects, pictured: Mapping[Handle, Line]) -> None:
+        painted = {obj: rank for rank, obj in enumerate(page.painted())}
+        drawn = ((self._characters.object(run.spans[0].start), run) for run in self.runs)
+        self.runs = [
+            run for _, run in merge(drawn, pictured.items(), key=lambda each: painted.get(each[0], 0))
+        ]
+
+
+def _counting(page: PageObjects, pictured: Container[Handle]) -> Callable[[Handle], Marking]:
+    counts = dict(zip(page.painted(), accumulate(obj in pictured for obj in page.painted()), strict=True))
+    return lambda obj: page.texts[obj]._replace(pictures_before=counts[obj])
+
+
+def picture_boxes(page: PageObjects, keys: Set[Key]) -> dict[Key, Rect]:
+    """Where this marked content draws something other than text."""
+    objects: dict[Key, list[Handle]] = {}
+    for obj, marking in page.pictures.items():
+        for key in marking.keys & keys:
+            objects.setdefault(key, []).append(obj)
+    return {key: page.bounds(own) for key, own in objects.items()}
+
+
+def _pictured_text(page: PageObjects) -> Iterator[tuple[Handle, Line]]:
+    """`ActualText` in the content that covers no glyph, with the first object that it does cover."""
+    objects: dict[StandIn, list[Handle]] = {}
+    for obj, marking in page.pictures.items():
+        if marking.stand_in:
+            objects.setdefault(marking.stand_in, []).append(obj)
+    with_glyphs = {marking.stand_in for marking in page.texts.values()} if objects else ()
+    for stand_in, own in objects.items():
+        if stand_in not in with_glyphs:
+            marking, line = page.pictures[own[0]], Line.filling(page.bounds(own), respell(stand_in.text))
+            yield own[0], replace(line, keys=marking.keys, artifact=marking.artifact)
