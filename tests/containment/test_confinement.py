@@ -1,6 +1,8 @@
 """Each guard is tried on a file or a process that the test made."""
 
 import json
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,7 +11,17 @@ import pytest
 import midashi
 from midashi.broker import doctor
 from midashi.broker.pool.process import Process
-from tests.workers import REPORT, needs_linux, script, scripted_broker, titles
+from tests.workers import (
+    REPORT,
+    eventually,
+    is_gone,
+    needs_linux,
+    needs_posix,
+    script,
+    scripted_broker,
+    titles,
+    worker_of,
+)
 
 MEMORY = {"memory_bytes": 64 * 2**20}
 WITHOUT = "from midashi.worker.system import {0}; {0}.restrict = lambda *_, **__: os.close(-1)"
@@ -46,6 +58,8 @@ def require(broker, protection):
         "os.listdir(os.path.dirname(other))",
         "open(f'/proc/{os.getppid()}/cmdline').close()",
         f"open({str(Path(__file__))!r}).close()",
+        "open(os.__file__).close()",
+        "open(sys.executable).close()",
     ],
 )
 def test_landlock_keeps_a_users_files_unreadable_even_on_the_import_path(broker, tmp_path, action):
@@ -63,6 +77,8 @@ def without_landlock():
 @pytest.mark.parametrize(
     "action",
     [
+        "open(other).close()",
+        "os.listdir('/usr/share')",
         "open(other + '.new', 'x').close()",
         "open(f'/proc/self/fd/{handle}', 'r+').close()",
         "os.unlink(other)",
@@ -95,6 +111,62 @@ def test_seccomp_alone_forbids_it(without_landlock, tmp_path, action):
 def test_the_kernel_refuses_memory_that_the_watch_cannot_see(broker, tmp_path):
     assert attempt(broker, tmp_path, "bytes(2**29)")
     assert not attempt(broker, tmp_path, "bytes(2**31)")
+
+
+@needs_linux
+def test_memory_cannot_be_hidden_from_the_kernels_limit_by_making_it_read_only(broker):
+    protecting = """
+        memory = mmap.mmap(-1, 2**20, mmap.MAP_PRIVATE)
+        address = ctypes.c_void_p(ctypes.addressof(ctypes.c_char.from_buffer(memory)))
+        rights = mmap.PROT_READ | mmap.PROT_WRITE, mmap.PROT_READ, 0
+        yield heading([ctypes.CDLL(None).mprotect(address, 2**20, each) for each in rights])
+    """
+    assert titles(broker.open(script(protecting)).headings()) == ["[0, -1, -1]"]
+
+
+@needs_posix
+def test_memory_that_is_filled_between_requests_counts(scripted):
+    filling = """
+        signal.signal(signal.SIGUSR1, lambda *_: latest.update(hoard=b"x" * 100 * 2**20))
+    """
+    document = scripted(worker={"memory_bytes": 100 * 2**20}).open(script(opening=filling))
+    worker = worker_of(document)
+    worker.send_signal(signal.SIGUSR1)
+    assert eventually(lambda: is_gone(worker))
+    assert document.headings(0).complete
+
+
+def test_a_worker_imports_nothing_once_it_is_confined(broker):
+    importing = "try: import wave\nexcept ImportError: yield heading('refused')"
+    assert titles(broker.open(script(importing)).headings()) == ["refused"]
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    ("crash", "number"),
+    [
+        ("os.abort()", signal.SIGABRT),
+        ("ctypes.string_at(0)", signal.SIGSEGV),
+        ("faulthandler._stack_overflow()", signal.SIGSEGV),
+    ],
+)
+def test_the_handlers_that_keep_macos_from_writing_a_crash_report_exit_in_place_of_dying(crash, number):
+    code = f"from midashi.worker.system.posix import *; prepare_to_die(); exit_on_crash(); {crash}"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=False)
+    assert done.returncode in (number, getattr(signal, "SIGBUS", number))
+
+
+def test_every_step_of_this_systems_confinement_succeeds(broker):
+    steps = {
+        "linux": {"seccomp"},
+        "darwin": {"seatbelt"},
+        "win32": {"job", "no_child_processes", "no_privileges", "untrusted_integrity"},
+    }
+    with broker.open(script()) as document:
+        assert doctor.process_of(document).mechanisms >= steps[sys.platform] | {
+            "memory_limit",
+            "orphan_guard",
+        }
 
 
 @needs_linux

@@ -58,10 +58,10 @@ class Client:
 
 
 @contextmanager
-def sidecar(command=MIDASHI):
+def sidecar(command=MIDASHI, *options):
     """However it was used, it ends with 0 and has printed nothing on stderr."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*command, "serve"], env=environment(), **pipes) as process:
+    with subprocess.Popen([*command, "serve", *options], env=environment(), **pipes) as process:
         try:
             yield Client(process)
             process.stdin.close()

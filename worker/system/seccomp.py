@@ -44,7 +44,10 @@ def restrict(lifeline: int, may_open: bool) -> None:
     machine = os.uname().machine
     if machine not in ARCHITECTURES or struct.calcsize("P") != 8:
         raise OSError(errno.ENOSYS, machine)
-    program = build(machine, os.getpid(), lifeline, may_open)
+    install(build(machine, os.getpid(), lifeline, may_open))
+
+
+def install(program: Program) -> None:
     code = ctypes.create_string_buffer(b"".join(struct.pack("=HBBI", *each) for each in program))
     call(
         "prctl", _PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(program), ctypes.addressof(code)), 0, 0
