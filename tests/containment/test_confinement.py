@@ -174,8 +174,7 @@ def test_a_worker_has_no_privileges_and_leaves_no_core_dump(broker):
     facts = """
         sets = ctypes.create_string_buffer(24)
         ctypes.CDLL(None).capget(struct.pack("Ii", 0x20080522, 0), sets)
-        beyond_reading = int.from_bytes(sets, "little") & ~(6 | 6 << 32)
-        yield heading((beyond_reading, resource.getrlimit(resource.RLIMIT_CORE)))
+        yield heading((int.from_bytes(sets, "little"), resource.getrlimit(resource.RLIMIT_CORE)))
     """
     assert titles(broker.open(script(facts)).headings()) == ["(0, (0, 0))"]
 

@@ -22,7 +22,6 @@ from .syscall import call
 
 _PR_SET_DUMPABLE, _PR_SET_NO_NEW_PRIVS = 4, 38
 _CAPABILITY_VERSION_3 = 0x20080522
-_CAP_DAC_OVERRIDE_AND_READ_SEARCH = 0b110
 
 
 def can_fork() -> bool:
@@ -70,9 +69,6 @@ def _drop_privileges() -> None:
     call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     # RLIMIT_CORE does not stop a dump that the kernel pipes to a crash reporter.
     call("prctl", _PR_SET_DUMPABLE, 0, 0, 0, 0)
-    # Root keeps only the right to read, which it needs for libraries in another user's folder (capget(2)).
+    # Root gives up every capability: three empty sets, of two words each (capset(2)).
     header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION_3, 0))
-    sets = ctypes.create_string_buffer(struct.calcsize("=6I"))
-    call("capget", header, sets)
-    kept = struct.unpack_from("=I", sets)[0] & _CAP_DAC_OVERRIDE_AND_READ_SEARCH
-    call("capset", header, struct.pack("=6I", kept, kept, 0, 0, 0, 0))
+    call("capset", header, bytes(struct.calcsize("=6I")))
