@@ -13,7 +13,8 @@ from .syntax import Tokenizer
 
 # Every operator that makes an object has one of the letters of S s f F B b Tj TJ ' " Do.
 _NOT_PAINTING = bytes(set(range(256)) - set(b"SsfFBbjJ'\"D"))
-_STRING = re.compile(rb"\((?>[^()\\]++|\\.|\([^()]*+\))*+|<(?<!<<)[^<>]*+", re.DOTALL)
+# One pattern for each kind, since a search is fastest for a pattern that begins with a literal.
+_STRINGS = re.compile(rb"\((?>[^()\\]++|\\.|\([^()]*+\))*+", re.DOTALL), re.compile(rb"<(?<!<<)[^<>]*+")
 _USES_OF_NAMES = (
     (re.compile(rb"Do"), "/XObject"),
     (re.compile(rb"BDC(?<!>>BDC)(?<!>>\sBDC)"), "/Properties"),
@@ -63,8 +64,13 @@ class Scanned:
         return len(self.data.translate(None, _NOT_PAINTING))
 
     @cached_property
+    def most_texts(self) -> int:
+        """Of its objects, those that show a string."""
+        return self.data.count(b"(") + self.data.count(b"<")
+
+    @cached_property
     def string_bytes(self) -> int:
-        return sum(string.end() - string.start() for string in _STRING.finditer(self.data))
+        return sum(string.end() - string.start() for kind in _STRINGS for string in kind.finditer(self.data))
 
     @cached_property
     def segments(self) -> int:

@@ -132,13 +132,18 @@ class Survey:
 
     @property
     def may_pass_object_quotas(self) -> bool:
-        limits = self._limits
-        too_many = self._may_pass(limits.objects_per_page, attrgetter("most_objects"))
-        return too_many or self.root.depth > limits.object_depth
+        """Heavy artwork does not count, since PDFium is not given it."""
+        limit = self._limits.objects_per_page
+        if self.root.depth > self._limits.object_depth:
+            return True
+        if self.total(_size) <= limit:
+            return False
+        return self.total(attrgetter("most_texts" if self.has_heavy_artwork else "most_objects")) > limit
 
     @property
     def may_pass_character_quota(self) -> bool:
-        return self._may_pass(self._limits.characters_per_page, attrgetter("string_bytes"))
+        limit = self._limits.characters_per_page
+        return self.total(_size) > limit and self.total(attrgetter("string_bytes")) > limit
 
     @property
     def has_heavy_artwork(self) -> bool:
@@ -191,10 +196,6 @@ class Survey:
             for form, calls in inner(stream).items():
                 times[form] += times[stream] * calls
         return +times
-
-    def _may_pass(self, limit: int, measure: Callable[[Scanned], int]) -> bool:
-        """No measure is above the size, which is known without looking."""
-        return self.total(_size) > limit and self.total(measure) > limit
 
     def _load(self, stream: Object) -> bytes:
         data = self._content.decode(stream, self._bytes)
