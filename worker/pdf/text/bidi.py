@@ -24,7 +24,7 @@ _WORD_GAP, _GAP_AMONG_SPACES = 0.09, 0.15
 _CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "S", "ET": "T", "WS": " "}
 _NEUTRAL = "n"
 _ONLY_LETTERS = str.maketrans("", "", "DST n")
-_NUMBER = "T*D+(?:SD+)*T*"
+_NUMBER = "(?:(?<!T)T+)?D+(?:SD+)*T*"
 # Latin words with whatever stands between them and the numbers that go with them, or else one number.
 _FORWARD_IN_RIGHT_TO_LEFT = re.compile(f"(?:{_NUMBER}S?)?L(?:[^R]*[LD])?T*|{_NUMBER}")
 _BACKWARD_IN_LEFT_TO_RIGHT = re.compile("R(?:[^L]*R)?")

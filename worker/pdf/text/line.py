@@ -1,5 +1,6 @@
 """Lines, and how runs of glyphs become them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from ....protocol.text import is_unspaced
 from ....protocol.values import Rect
 from ..objects import Key
 from .bidi import Glyph, read_line
+
+_BLANK = re.compile("[\\s\xad]*")
 
 ACROSS, DOWN = 1 + 0j, -1j
 
@@ -105,7 +108,7 @@ def is_space(gap: float, before: str, after: str) -> bool:
 def merge_runs(runs: Iterable[Line], right_to_left: bool, widest_gap: float = float("inf")) -> list[Line]:
     """Runs that follow each other on one baseline become a line. Blank lines are left out."""
     lines = [row[0] if len(row) == 1 else merge(row, right_to_left) for row in _rows(runs, widest_gap)]
-    return [line for line in lines if line.text and not line.text.isspace()]
+    return [line for line in lines if not _BLANK.fullmatch(line.text)]
 
 
 def merge(row: Sequence[Line], right_to_left: bool) -> Line:
