@@ -163,8 +163,22 @@ def test_a_gap_that_stands_out_in_japanese_is_a_space(spelled):
 
 
 def test_a_drawn_space_in_japanese_stays_and_a_typesetters_gap_is_none(spelled):
-    pieces = ("港の", 72), ("PDF", 89.4), ("と", 114), (" ", 121.2), ("Word", 124.2)
+    pieces = ("港の", 72), ("PDF", 89.4), ("と", 114), (" ", 121.2), ("Word", 128.4)
     assert spelled(placed(*pieces)) == "港のPDFと Word"
+
+
+def test_a_space_that_is_drawn_into_a_typesetters_gap_is_none(spelled):
+    pieces = ("港の", 72), (" ", 86.4), ("PDF", 90.6), (" ", 112.2), ("版", 116.4)
+    assert spelled(placed(*pieces)) == "港のPDF版"
+
+
+def test_a_line_that_is_painted_font_by_font_is_read_from_left_to_right(spelled):
+    def draw(page):
+        shown("港の", -1200, "は夜に遠くの", -600, "を照らす")(page)
+        first, second = (literal(page.pdf.font.encode(text)) for text in ("灯台", "船"))
+        page.write(f"BT /F1 12 Tf 86.4 500 Td [{first} -3600 {second}] TJ ET")
+
+    assert spelled(draw) == "港の灯台は夜に遠くの船を照らす"
 
 
 def test_the_spaces_of_an_ocr_layer_are_none_in_japanese(spelled):

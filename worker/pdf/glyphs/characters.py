@@ -15,7 +15,7 @@ from ....protocol.values import Rect
 from .. import pdfium
 from ..limitation import Quota
 from ..pdfium import Handle
-from ..text.line import ACROSS
+from ..text.line import ACROSS, project
 
 # What PDFium leaves in place of a hyphen that ends a line. It puts no line break after it.
 WRAP_HYPHEN = "\x02"
@@ -120,21 +120,32 @@ class Characters:
         """The direction in which a glyph's baseline runs, of length 1, and its font's size on the page."""
         pdfium.character_matrix(self._pointer, index, _floats)
         key = _four_floats(_floats), pdfium.character_size(self._pointer, index)
-        return self._fonts.get(key) or self._fonts.setdefault(key, self._measure_font(index, *key))
-
-    def _measure_font(self, index: int, matrix: Sequence[float], nominal: float) -> tuple[complex, float]:
-        direction, size = complex(*matrix[:2]) * nominal, abs(nominal) * hypot(*matrix[2:])
+        if font := self._fonts.get(key):
+            return font
+        (a, b, c, d), nominal = key
+        size = abs(nominal) * hypot(c, d)
         obj = self.object(index)
         if obj and pdfium.has_type_3_font(obj):  # it can have any nominal size
-            sample = [at for at in range(index, min(index + _SAMPLE, self.count)) if self.object(at) == obj]
-            extent = max(
-                min(2 * (right - left), top - bottom) for left, bottom, right, top in self.boxes(sample)
-            )
+            extent = self._extent(index, nominal)
             size = size if extent / 3 < size < extent * 20 or not extent else extent / _LETTER_HEIGHT
-        if abs(direction.imag) <= _TILT * direction.real or not hypot(direction.real, direction.imag) < FAR:
-            return ACROSS, max(size, 1e-3)
-        direction /= abs(direction)
-        return complex(round(direction.real, 2), round(direction.imag, 2)), max(size, 1e-3)
+        font = self._fonts[key] = _direction(complex(a, b) * nominal), max(size, 1e-3)
+        return font
+
+    def _extent(self, index: int, nominal: float) -> float:
+        """The size of the largest glyph near this one that has the same nominal size."""
+        around = range(max(0, index - _SAMPLE), min(index + _SAMPLE, self.count))
+        alike = [at for at in around if pdfium.character_size(self._pointer, at) == nominal]
+        boxes = self.boxes([at for at in alike if not self._character(at).isspace()])
+        return max((min(2 * (right - left), top - bottom) for left, bottom, right, top in boxes), default=0)
+
+    def gap(self, earlier: int, later: int) -> float | None:
+        """The room between two glyphs, as a share of the font's size. None if they are on two lines."""
+        direction, size = self.font(earlier)
+        one, other = (project(self.cell(at), direction) for at in (earlier, later))
+        size = max(size, min(one[2] - one[0], one[3] - one[1])) or 1
+        along, across = max(other[0] - one[2], one[0] - other[2]), max(other[1] - one[3], one[1] - other[3])
+        # Vertical text has upright glyphs.
+        return along / size if across < 0 else across / size if along < 0 else None
 
     def boxes(self, indexes: Sequence[int]) -> list[Rect]:
         """The tight boxes."""
@@ -158,6 +169,13 @@ def quarter_turns(direction: complex) -> int:
     """How far to turn a page clockwise so that text in this direction reads from left to right."""
     across, up = direction.real, direction.imag
     return (1 if up > 0 else 3) if abs(up) > abs(across) else (2 if across < 0 else 0)
+
+
+def _direction(baseline: complex) -> complex:
+    if abs(baseline.imag) <= _TILT * baseline.real or not hypot(baseline.real, baseline.imag) < FAR:
+        return ACROSS
+    baseline /= abs(baseline)
+    return complex(round(baseline.real, 2), round(baseline.imag, 2))
 
 
 def _rects(sides: Iterable[float]) -> list[Rect]:

@@ -5,7 +5,10 @@ PDFium is asked about the two ends of each of its lines, and about the inside on
 
 import re
 from collections.abc import Callable
+from itertools import groupby, pairwise
+from operator import attrgetter
 
+from ....protocol.values import Rect
 from ..pdfium import Handle
 from ..text.bidi import RIGHT_TO_LEFT, is_right_to_left
 from ..text.line import ACROSS, COLUMN_GAP, LINE_SHIFT, Line, project
@@ -16,8 +19,8 @@ from .right_to_left import RightToLeftRuns
 from .spelling import Spelling
 
 _SPACES = re.compile(r"\s+")
-# As a share of the font's size: few fonts have wider letters on average.
-_WIDE_LETTER = 0.62
+# As shares of the font's size. Few fonts have wider letters on average, or set two glyphs closer.
+_WIDE_LETTER, _KERNING = 0.62, 0.25
 
 
 class Runs:
@@ -36,13 +39,14 @@ class Runs:
     def read(self) -> list[Line]:
         """In PDFium's order, which is that of painting but within a line."""
         by_glyph = RightToLeftRuns(self._characters, self._spelling, self._marking, self.right_to_left)
+        is_ascii = self._text.isascii()
         for start, end in self._spelling.lines:
             if self._has_right_to_left and RIGHT_TO_LEFT.search(self._text, start, end):
                 self._runs += by_glyph.read(start, end)
-            else:
+            elif is_ascii or not self._interleave(start, end):
                 self._divide_by_marks(*self._drawn(start, end))
         runs = [run for run in self._runs if abs(sum(run.rect) + run.baseline + run.size) < FAR]
-        return without_doubles(runs if self._text.isascii() else with_columns(runs))
+        return without_doubles(runs if is_ascii else with_columns(runs))
 
     def _marking(self, obj: Handle | None) -> Marking:
         return self._marking_of(obj) if obj and self._marking_of else UNMARKED
@@ -55,6 +59,30 @@ class Runs:
         while start < end and text[end - 1] <= " " and self._characters.is_generated(end - 1):
             end -= 1
         return start, end
+
+    def _interleave(self, start: int, end: int) -> bool:
+        """Read a line that is painted font by font, each font leaving holes for the others, if it is one."""
+        characters = self._characters
+        if not _SPACES.search(self._text, start, end) or characters.object(start) == characters.object(
+            end - 1
+        ):
+            return False
+        count = characters.count_objects(range(start, end))
+        boxes = characters.object_boxes(count) if 2 * count < end - start else []
+        if not any(map(_starts_inside, boxes, boxes[1:])):
+            return False
+        done = len(self._runs)
+        for _, group in groupby(
+            range(start, end), lambda at: characters.is_generated(at) or characters.object(at)
+        ):
+            first, *others = group
+            self._divide_by_marks(*self._drawn(first, first + len(others) + 1))
+        pieces = sorted((run for run in self._runs[done:] if run.text), key=attrgetter("left"))
+        fit = all(
+            one.is_level_with(other) and one.gap_to(other) > -_KERNING for one, other in pairwise(pieces)
+        )
+        self._runs[done:] = pieces if fit else []
+        return fit
 
     def _divide_by_marks(self, start: int, end: int) -> None:
         object_at = self._characters.object
@@ -142,3 +170,11 @@ class Runs:
             if abs((origin(end) * turn).real - project(cell(start - 1), run.direction)[2]) > gap:
                 cuts.append(end)
         return cuts
+
+
+def _starts_inside(outer: Rect, inner: Rect) -> bool:
+    """Whether an object starts well within another, on the same line."""
+    return (
+        outer[0] < inner[0] < outer[2] - (outer[3] - outer[1]) / 2
+        and outer[1] < (inner[1] + inner[3]) / 2 < outer[3]
+    )

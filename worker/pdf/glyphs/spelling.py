@@ -6,30 +6,25 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import groupby
 
-from ....protocol.text import UNSPACED, is_unspaced
 from ....protocol.values import Rect
 from ...characters import UNKNOWN, respell
 from .. import pdfium
 from ..pdfium import Handle
-from ..text.letters import is_hangul
-from ..text.line import GAP_BESIDE_CJK, is_space, project
+from ..text.line import is_space
 from .accents import find_accents
 from .characters import NOTHING, WRAP_HYPHEN, Characters
 from .marks import Marking
+from .spaces import Spaces
 
 _LINE = re.compile(f"[^\r\n{WRAP_HYPHEN}]+{WRAP_HYPHEN}?|{WRAP_HYPHEN}")
 _UNUSUAL = re.compile("[^ -~\r\n]")
-_SPACE_BESIDE_CJK = re.compile(f" (?:(?<={UNSPACED} )|(?={UNSPACED}))")
-_SPACE_BESIDE_HANGUL = re.compile(" (?:(?<=[\uac00-\ud7a3] )|(?=[\uac00-\ud7a3]))")
 _SOFT_HYPHEN_IN_LINE = re.compile("\xad(?<!-\xad)(?! ?\r| ?$)")
 # In right-to-left text PDFium reverses the halves of a surrogate pair too.
 _REVERSED_PAIR = re.compile("[\udc00-\udfff][\ud800-\udbff]")
 # Some fonts give their one hyphen glyph all the characters that share it.
 _MANIFOLD_HYPHEN = re.compile("-\xad\u2010?")
 
-# As shares of the font's size.
-_WIDEST_LETTER_SPACING = 2.5
-_NO_GAP = 0.1
+# As a share of the font's size.
 _BOLD_OFFSET = 0.12
 _OBJECTS_THAT_PDFIUM_COMPARES = 5
 # Up to so many characters, as in any title, each is asked whether it has Unicode.
@@ -45,7 +40,6 @@ class Spelling:
         """`text` is PDFium's. `inkless` objects draw a space, and `invisible` ones are an OCR layer."""
         self._characters = characters
         self._inkless = inkless
-        self._invisible = invisible
         self.text = text
         self._substitutes: dict[int, str] = {}
         """Where one index stands for none or for several characters."""
@@ -57,10 +51,8 @@ class Spelling:
         self._take_out(list(self._find_doubles()))
         self._compose_accents()
         if not self.text.isascii():
-            spaces = map(re.Match.start, _SPACE_BESIDE_CJK.finditer(self.text))
-            self._correct({at: self._space_beside_cjk(at) for at in spaces})
+            self._correct(Spaces(characters, self.text, invisible).corrections())
             self._correct(dict.fromkeys(self._find_hard_hyphens(), "-"))
-            self._correct(dict.fromkeys(self._find_korean_gaps(), NOTHING))
 
     def read(self, start: int, end: int) -> str:
         text = self.text[start:end]
@@ -136,7 +128,7 @@ class Spelling:
 
     def _doubles(self, span: range) -> Iterator[int]:
         characters = self._characters
-        reach = _BOLD_OFFSET * characters.font(span[0])[1] or 1
+        reach = _BOLD_OFFSET * characters.font(span[0])[1]
         seen: dict[tuple[str, int], list[tuple[complex, Handle]]] = {}
         for at in span:
             if self.text[at].isspace() or not abs(origin := characters.origin(at)) < 1e9 * reach:
@@ -159,11 +151,9 @@ class Spelling:
         """PDFium put spaces and breaks around these glyphs, which may part nothing once they are gone."""
         self._overlaid.update(indexes)
         self._correct(dict.fromkeys(indexes, NOTHING))
-        gaps = (
-            {self._gap_around(at + step) for at in (*indexes, *beside) for step in (-1, 1)} if indexes else ()
-        )
+        gaps = {self._gap_around(at + step) for at in (*indexes, *beside) for step in (-1, 1)}
         for before, after in filter(None, gaps):
-            if (gap := self._gap(before, after)) is not None:
+            if (gap := self._characters.gap(before, after)) is not None:
                 between = range(before + 1, after)
                 spaced = is_space(gap, self.text[before], self.text[after])
                 self._substitutes |= dict.fromkeys(between, "") | {before + 1: " " if spaced else ""}
@@ -173,48 +163,9 @@ class Spelling:
         text = self.text
         if not (0 <= at < len(text) and text[at].isspace()):
             return None
-        start = max(0, at - _FEW)
-        before, after = (
-            start + len(text[start:at].rstrip()) - 1,
-            at + _FEW - len(text[at : at + _FEW].ljust(_FEW, "x").lstrip()),
-        )
-        return (before, after) if before >= start and after < len(text) else None
-
-    def _gap(self, earlier: int, later: int) -> float | None:
-        """The room between two glyphs, as a share of the font's size. None if they are on two lines."""
-        direction, size = self._characters.font(earlier)
-        one, other = (project(self._characters.cell(at), direction) for at in (earlier, later))
-        size = max(size, min(one[2] - one[0], one[3] - one[1])) or 1
-        along, across = max(other[0] - one[2], one[0] - other[2]), max(other[1] - one[3], one[1] - other[3])
-        # Vertical text has upright glyphs.
-        return along / size if across < 0 else across / size if along < 0 else None
-
-    def _space_beside_cjk(self, at: int) -> str:
-        """What a space beside a Chinese or Japanese character stands for in the author's text."""
-        before, after = self.text[at - 1 : at], self.text[at + 1 : at + 2]
-        between_cjk = is_unspaced(before) and is_unspaced(after)
-        is_generated = self._characters.is_generated(at)
-        if not (before.strip() and after.strip()):
-            return NOTHING if is_generated or self._is_recognized(at) else " "
-        if not (is_generated or between_cjk):
-            return " "
-        if (gap := self._gap(at - 1, at + 1)) is None:
-            return "\n" if is_generated else " "
-        if not is_generated:
-            is_false = gap < _NO_GAP or (self._is_recognized(at - 1) and gap < _WIDEST_LETTER_SPACING)
-            return NOTHING if is_false else " "
-        if not between_cjk:
-            return " " if is_space(gap, before, after) else NOTHING
-        # Letter-spacing parts all glyphs alike. A space is wider than the gaps beside it.
-        beside = [*self._gap_next_to(at - 1, -1), *self._gap_next_to(at + 1, 1)]
-        is_letter_spacing = gap < _WIDEST_LETTER_SPACING and gap - min(beside, default=gap) < GAP_BESIDE_CJK
-        return NOTHING if is_letter_spacing or not is_space(gap, before, after) else " "
-
-    def _gap_next_to(self, at: int, step: int) -> Iterator[float]:
-        """From a glyph to the one before or after it on its line, if there is one."""
-        other = at + step + step * (self.text[at + step : at + step + 1] == " ")
-        if 0 <= other < len(self.text) and not self.text[other].isspace():
-            yield self._gap(min(at, other), max(at, other)) or 0
+        start, end = max(0, at - _FEW), min(len(text), at + _FEW)
+        before, after = start + len(text[start:at].rstrip()) - 1, end - len(text[at:end].lstrip())
+        return (before, after) if before >= start and after < end else None
 
     def _find_hard_hyphens(self) -> Iterator[int]:
         """Some embedded fonts map their one hyphen to the soft hyphen, which is then drawn within a line."""
@@ -223,24 +174,6 @@ class Spelling:
             has_ink = min(right - left, top - bottom) > self._characters.font(at)[1] / 100
             if has_ink and pdfium.has_embedded_font(self._characters.object(at)):
                 yield at
-
-    def _find_korean_gaps(self) -> Iterator[int]:
-        """Word also puts a quarter of an em between Hangul and Latin, where other spaces are drawn."""
-        gaps = [space.start() for space in _SPACE_BESIDE_HANGUL.finditer(self.text)]
-        is_generated = self._characters.is_generated
-        within = [at for at in gaps if is_hangul(self.text[at - 1]) and is_hangul(self.text[at + 1 : at + 2])]
-        if 2 * sum(map(is_generated, within)) < len(within):
-            for at in set(gaps).difference(within):
-                if (
-                    is_generated(at)
-                    and 0 < at < len(self.text) - 1
-                    and (self._gap(at - 1, at + 1) or 1) < GAP_BESIDE_CJK
-                ):
-                    yield at
-
-    def _is_recognized(self, at: int) -> bool:
-        """OCR engines put a space after each word of any script, in text that is not painted."""
-        return self._characters.object(at) in self._invisible
 
 
 def _spell(text: str) -> str:
