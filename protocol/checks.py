@@ -1,16 +1,18 @@
 """A reply has the right types once it is decoded. These checks hold it against the request."""
 
 import re
+from collections.abc import Iterable
 
 from .frames import ProtocolError
 from .geometry import PageGeometry, Rotation
 from .limits import ResponseLimits
 from .pages import Pages, touches
-from .picture import Picture
-from .replies import SHORT_TEXT, Batch, Piece
-from .results import About, Heading, Source
+from .picture import Clip, Picture, clipped, whole_size
+from .replies import SHORT_TEXT, Piece
+from .results import About, Heading, Notice, Source
 from .text import cut_to_units
 from .values import Rect
+from .viewing import SAFE_URI, Hit, Link
 
 _ID = re.compile("[a-z0-9-]{1,64}")
 _WORD_SOURCES = {"auto": ("docx-style", "docx-outline"), "tags": ("docx-style",)}
@@ -29,20 +31,26 @@ def check_about(about: About, limits: ResponseLimits) -> None:
     _check_title(about.title or "", limits)
 
 
-def check_batch(
-    batch: Batch, about: About, source: Source, pages: Pages | None, limits: ResponseLimits
+def check_structure(
+    items: Iterable[Heading | Piece],
+    about: About,
+    source: Source,
+    pages: Pages | None,
+    limits: ResponseLimits,
 ) -> None:
-    every_page = range(about.page_count or 0)
-    for item in batch.items:
-        page = item.page_index
-        require(page is None or page in every_page, "a page that the document does not have")
+    for item in items:
+        _check_page(page := item.page_index, about)
         if isinstance(item, Piece):
             _check_piece(item, about)
         else:
             _check_heading(item, about, source, limits)
             is_wanted = pages is None or (page is not None and touches(pages, page, page))
             require(is_wanted, "a page that was not asked for")
-    for notice in batch.notices:
+
+
+def check_notices(notices: Iterable[Notice], about: About) -> None:
+    every_page = range(about.page_count or 0)
+    for notice in notices:
         require(notice.page_index is None or notice.page_index in every_page, "a notice for no such page")
         require(len(notice.message) <= SHORT_TEXT, "a notice that is too long")
 
@@ -50,17 +58,51 @@ def check_batch(
 def check_geometry(geometry: PageGeometry, page_index: int) -> None:
     require(geometry.page_index == page_index, "a page that was not asked for")
     require(_upright(geometry.media_box) and _upright(geometry.crop_box), "a box that is inside out")
+    require(len(geometry.page_label or "") <= SHORT_TEXT, "a label that is too long")
 
 
-def check_picture(picture: Picture, scale: float, rotation: Rotation, limits: ResponseLimits) -> None:
+def check_picture(
+    picture: Picture, scale: float, rotation: Rotation, clip: Clip | None, limits: ResponseLimits
+) -> None:
     require((picture.scale, picture.rotation) == (scale, rotation), "another view of the page")
     pixels = picture.width * picture.height
     require(
         pixels <= limits.render_pixels and len(picture.pixels) == 3 * pixels, "the wrong number of pixels"
     )
-    width, height = picture.geometry.size(scale, rotation)
+    wanted = clipped(whole_size(picture.geometry, scale, rotation), clip)
     require(
-        max(abs(width - picture.width), abs(height - picture.height)) < 1.5, "a picture of the wrong size"
+        (picture.left, picture.top, picture.width, picture.height) == wanted, "a picture of the wrong size"
+    )
+
+
+def check_word(word: Piece, about: About, page_index: int) -> None:
+    require(word.page_index == page_index, "a page that was not asked for")
+    require(word.text and word.rect, "a word with no text or no rectangle")
+    _check_piece(word, about)
+
+
+def check_hit(hit: Hit, about: About) -> None:
+    _check_page(hit.page_index, about)
+    is_pdf = about.format == "pdf"
+    fits = (hit.page_index is not None) == bool(hit.rects) == (hit.paragraph_index is None) == is_pdf
+    require(fits, "a hit that does not fit the format")
+    require(all(map(_upright, hit.rects)), "a hit with an impossible rectangle")
+    require(len(hit.excerpt) <= SHORT_TEXT, "an excerpt that is too long")
+
+
+def check_link(link: Link, about: About) -> None:
+    _check_page(link.page_index, about)
+    require(_upright(link.rect), "a link with an impossible rectangle")
+    if link.uri is None:
+        require(link.page_index is not None, "a link that leads nowhere")
+    else:
+        require((link.page_index, link.x, link.y) == (None, None, None), "a link with two targets")
+        require(len(link.uri) <= SHORT_TEXT and SAFE_URI.fullmatch(link.uri), "an address that is not safe")
+
+
+def _check_page(page_index: int | None, about: About) -> None:
+    require(
+        page_index is None or page_index < (about.page_count or 0), "a page that the document does not have"
     )
 
 

@@ -58,6 +58,7 @@ QuotaCode = Literal[
     "character_limit",
     "structure_limit",
     "heading_limit",
+    "hit_limit",
     "title_limit",
     "styles_too_large",
     "styles_over_budget",

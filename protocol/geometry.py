@@ -19,6 +19,7 @@ class PageGeometry(Value, frozen=True, kw_only=True):
     """
 
     page_index: Index
+    page_label: str | None = None
     media_box: Rect
     crop_box: Rect
     """The visible part: the CropBox, clipped to the MediaBox."""

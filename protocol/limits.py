@@ -37,6 +37,7 @@ class WorkerLimits(Value, frozen=True):
 
 class ResponseLimits(Value, frozen=True):
     headings_per_page: Amount
+    hits_per_page: Amount
     title_units: Amount
     frame_bytes: Annotated[int, Meta(ge=4096, lt=2**31)]
     result_bytes: Amount

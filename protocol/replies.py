@@ -1,12 +1,14 @@
 """What a worker answers with, where that is not a result as the caller gets it."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Meta
 
 from .parsers import Parser
-from .results import BlockKind, Heading, Notice
-from .values import Index, Ordinal, Rect, Tagged, Value
+from .results import BlockKind, Notice
+from .values import Fraction, Index, Ordinal, Rect, Tagged, Value
+
+Item = TypeVar("Item")
 
 # The most characters in a message for people, or in a heading's number, page label or anchor.
 SHORT_TEXT = 4096
@@ -50,12 +52,13 @@ class Piece(NamedTuple):
     """None where this is more of the piece before it."""
 
 
-class Batch(Tagged, frozen=True):
+class Batch(Tagged, Generic[Item], frozen=True):
     """What one step of a reading has found."""
 
-    items: tuple[Heading | Piece, ...]
+    items: tuple[Item, ...]
     notices: tuple[Notice, ...]
     last: bool
+    progress: Fraction = 0
 
 
 class Divided(Tagged, frozen=True):
@@ -68,4 +71,9 @@ class Indivisible(Tagged, frozen=True):
     """A share has met something that only a reading in one piece can judge."""
 
 
-Progress = Batch | Divided | Indivisible
+Progress = Batch[Any] | Divided | Indivisible
+
+
+def progress_of(item: Any) -> Any:
+    """The type of a reply to a reading whose items have this type."""
+    return Batch[item] | Divided | Indivisible

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from .codes import LIMITATION_CODES, QUOTA_CODES, LimitationCode, NoticeCode, Reason
 from .cutting import cut
+from .locating import Place, last_before
 from .text import join_lines
-from .values import Coordinate, Index, Ordinal, Rect, Value
+from .values import Coordinate, Fraction, Index, Ordinal, Rect, Value
 
 # Raise this whenever the same file would give other headings or sections.
 RULES_VERSION = 2
@@ -100,7 +101,7 @@ class About(Value, frozen=True, kw_only=True):
 
 
 class Result(About, frozen=True, kw_only=True):
-    """What an outline and a list of sections have in common."""
+    """What every result of a reading says about the document, and about how complete it is."""
 
     rules_version: int
     structure_limited: bool
@@ -155,6 +156,61 @@ class Outline(Result, frozen=True, kw_only=True):
                 children.append(later.pop())
             later.append(Node(heading, tuple(children)))
         return tuple(reversed(later))
+
+    def find(self, id: str) -> Heading | None:
+        """The heading with this `id`. Of one that crosses pages, it is the first fragment."""
+        return next((heading for heading in self.headings if heading.id == id), None)
+
+    def path(self, heading: Heading) -> tuple[Heading, ...]:
+        """The headings from the top level down to this one."""
+        trail: list[Heading] = []
+        seen: set[str] = set()
+        for each in self.headings:
+            if each.id not in seen:
+                seen.add(each.id)
+                descend(trail, each)
+            if each.id == heading.id:
+                return tuple(trail)
+        raise ValueError(f"The outline has no heading with the id {heading.id!r}.")
+
+    def at(self, page_index: int, x: float, y: float) -> Heading | None:
+        """The heading under which a point lies, or None if it lies before them all."""
+        require_page(page_index, self)
+        places = [
+            Place(each.page_index or 0, each.rect, each.x, each.y, each.title) for each in self.headings
+        ]
+        index = last_before(places, page_index, x, y)
+        return None if index is None else self.find(self.headings[index].id)
+
+
+class OutlinePart(Outline, frozen=True, kw_only=True):
+    """The headings that a stream has found since its last part."""
+
+    progress: Fraction
+
+
+class SectionsPart(Sections, frozen=True, kw_only=True):
+    """The sections that a stream has read since its last part."""
+
+    progress: Fraction
+
+
+def require_pages(about: About) -> int:
+    if about.page_count is None:
+        raise ValueError("A Word file has no pages. Ask for its headings or sections as a whole.")
+    return about.page_count
+
+
+def require_page(page_index: int, about: About) -> None:
+    if not 0 <= page_index < require_pages(about):
+        raise IndexError(f"There is no page_index {page_index}: the document has {about.page_count} pages.")
+
+
+def descend(trail: list[Heading], heading: Heading) -> None:
+    """Make a trail from the top level end at the next heading."""
+    while trail and trail[-1].level >= heading.level:
+        trail.pop()
+    trail.append(heading)
 
 
 def join_fragments(headings: Iterable[Heading]) -> list[Heading]:

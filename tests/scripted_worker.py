@@ -22,6 +22,7 @@ from midashi.protocol.frames import HEADER, MORE
 from midashi.protocol.geometry import PageGeometry
 from midashi.protocol.picture import Picture
 from midashi.protocol.results import About, Heading, Notice
+from midashi.protocol.viewing import Hit, Link
 from midashi.worker import main, service
 from midashi.worker.reader import Text
 
@@ -76,6 +77,8 @@ class Script:
         tools = {
             "Text": Text,
             "Notice": Notice,
+            "Hit": Hit,
+            "Link": Link,
             "MORE": MORE,
             "Error": lambda code: BY_CODE[code](code),
             "os": os,
@@ -92,6 +95,9 @@ class Script:
 
     def sections(self, source):
         return self.headings(source, None)
+
+    def read(self, request):
+        return self.headings("auto", None)
 
     def count_shares(self, source):
         return self.names.get("shares", 1)

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, Protocol
 
+from ..protocol.geometry import PageGeometry
 from ..protocol.messages import Share
 from ..protocol.replies import Joint
-from ..protocol.requests import Query
+from ..protocol.requests import Query, ReadRequest
 from ..protocol.results import About, BlockKind, Heading, Notice, Source
 from ..protocol.values import Rect
+from ..protocol.viewing import Hit, Link
 
 
 class Text(NamedTuple):
@@ -24,9 +26,15 @@ class Text(NamedTuple):
     """A line feed begins a block. A space, or nothing, continues the block of the `Text` before this one."""
 
 
+class Reached(NamedTuple):
+    """How much of the document has been read, where the pages of the items do not tell."""
+
+    progress: float
+
+
 # None is a sign of life. A reader yields it every few milliseconds, at places where it can be
 # paused for another request or dropped.
-Item = Heading | Text | Notice | None
+Item = Heading | Text | Hit | Link | PageGeometry | Notice | Reached | None
 
 
 class Reader(Protocol):
@@ -48,6 +56,9 @@ class Reader(Protocol):
 
     def sections(self, source: Source) -> Iterator[Item]:
         """Headings, each with its fragments joined and followed by its text, and notices."""
+
+    def read(self, request: ReadRequest[Any]) -> Iterator[Item]:
+        """The items of any other reading. The broker has already held it against `about`."""
 
     def answer(self, query: Query[Any]) -> object:
         """The query's result. The broker has already held it against `about`."""

@@ -1,4 +1,4 @@
-"""One request for headings or sections, advanced a step at a time.
+"""One reading, advanced a step at a time.
 
 Between two steps the broker can drop it, or let another request go first.
 """
@@ -14,16 +14,18 @@ from ..protocol.limits import ResponseLimits
 from ..protocol.messages import Share
 from ..protocol.pages import Ascending
 from ..protocol.replies import SHORT_TEXT, Batch, Indivisible, Piece
-from ..protocol.requests import ReadHeadings, ReadRequest
+from ..protocol.requests import ReadHeadings, ReadRequest, ReadSections, StructureRequest
 from ..protocol.results import About, Heading, Notice
 from ..protocol.text import cut_to_units
-from .reader import Item, Reader, Text
+from ..protocol.values import Value, bulk
+from .reader import Item, Reached, Reader, Text
 
-Sendable = Heading | Piece | Notice
+Sendable = Value | Piece
 
 # Upper bounds on what msgpack takes, so that a batch is known to fit its frame before it is packed.
 _CHARACTER_BYTES = 4
 _PIECE_BYTES = 64
+_RECT_BYTES = 40
 _RECORD_BYTES = 320
 
 
@@ -37,8 +39,11 @@ class Reading:
             reader.share(share) if share else _items(reader, request), reader.about, limits
         )
         self._held_over: list[Sendable] = []
+        # Headings and sections come page by page, so the page of the latest says how far they have come.
+        self._page_count = reader.about.page_count if isinstance(request, StructureRequest) else None
+        self._progress = 0.0
 
-    def step(self, seconds: float) -> Batch | Indivisible:
+    def step(self, seconds: float) -> Batch[Any] | Indivisible:
         batch = self._next_batch(seconds)
         # What a fault or a quota costs may depend on the rest of the document.
         return Indivisible() if self._is_share and batch.notices else batch
@@ -46,9 +51,9 @@ class Reading:
     def close(self) -> None:
         self._items.close()
 
-    def _next_batch(self, seconds: float) -> Batch:
+    def _next_batch(self, seconds: float) -> Batch[Any]:
         """Read until the time is up, the frame is full or the items end."""
-        items: list[Heading | Piece] = []
+        items: list[Any] = []
         notices: list[Notice] = []
         deadline, room = perf_counter() + seconds, self._room
         held_over, self._held_over = self._held_over, []
@@ -66,7 +71,9 @@ class Reading:
                 break
         else:
             return Batch(tuple(items), tuple(notices), last=True)
-        return Batch(tuple(items), tuple(notices), last=False)
+        if items and self._page_count:
+            self._progress = min(max((items[-1].page_index or 0) / self._page_count, 0), 1)
+        return Batch(tuple(items), tuple(notices), last=False, progress=self._progress)
 
     def _fit(
         self, items: Iterator[Item], about: About, limits: ResponseLimits
@@ -79,10 +86,13 @@ class Reading:
                 yield from _split(item, (self._room - _PIECE_BYTES) // _CHARACTER_BYTES)
             elif isinstance(item, Heading):
                 yield from _fit_heading(item, limits)
-            elif item is not None:
+            elif isinstance(item, Notice):
                 yield replace(item, message=item.message[:SHORT_TEXT])
-            else:
+            elif isinstance(item, Reached):
+                self._progress = item.progress
                 yield None
+            else:
+                yield item
 
 
 def fit_about(about: About, limits: ResponseLimits) -> About:
@@ -90,13 +100,16 @@ def fit_about(about: About, limits: ResponseLimits) -> About:
 
 
 def count_shares(reader: Reader, request: ReadRequest[Any]) -> int:
-    is_whole_outline = isinstance(request, ReadHeadings) and request.pages_to_read(reader.about) is None
-    return reader.count_shares(request.source) if is_whole_outline else 1
+    if isinstance(request, ReadHeadings) and request.pages_to_read(reader.about) is None:
+        return reader.count_shares(request.source)
+    return 1
 
 
 def _items(reader: Reader, request: ReadRequest[Any]) -> Iterator[Item]:
-    if not isinstance(request, ReadHeadings):
+    if isinstance(request, ReadSections):
         return reader.sections(request.source)
+    if not isinstance(request, ReadHeadings):
+        return reader.read(request)
     pages = request.pages_to_read(reader.about)
     return reader.headings(
         request.source, None if pages is None else Ascending(pages, reader.about.page_count or 0)
@@ -132,9 +145,5 @@ def _title_notice(subject: str, page_index: int | None, limits: ResponseLimits) 
 def _packed_size(item: Sendable) -> int:
     if isinstance(item, Piece):
         return _PIECE_BYTES + _CHARACTER_BYTES * len(item.text)
-    texts = (
-        (item.message,)
-        if isinstance(item, Notice)
-        else (item.id, item.title, item.number, item.page_label, item.anchor)
-    )
-    return _RECORD_BYTES + _CHARACTER_BYTES * sum(map(len, filter(None, texts)))
+    texts, rects = bulk(item)
+    return _RECORD_BYTES + _RECT_BYTES * rects + _CHARACTER_BYTES * sum(map(len, texts))

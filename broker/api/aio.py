@@ -11,10 +11,21 @@ from typing import Any, Generic, Literal, Self, TypeVar, Unpack, overload
 from ...protocol.errors import Error
 from ...protocol.geometry import PageGeometry, Rotation
 from ...protocol.limits import Limits
-from ...protocol.picture import Picture
+from ...protocol.picture import Clip, Picture
 from ...protocol.protections import Protection
-from ...protocol.requests import Measure, ReadHeadings, ReadSections, Render, Request
-from ...protocol.results import Outline, Sections, Source
+from ...protocol.requests import (
+    ListLinks,
+    ListPages,
+    Measure,
+    ReadHeadings,
+    ReadSections,
+    ReadText,
+    Render,
+    Request,
+    Search,
+)
+from ...protocol.results import Outline, OutlinePart, Sections, SectionsPart, Source
+from ...protocol.viewing import Hits, HitsPart, Link, TextLayer
 from .. import failures
 from ..handle import File
 from ..jobs.cancel import Cancel, CancelToken
@@ -92,22 +103,46 @@ class AsyncDocument(_Closing):
 
     def stream(
         self, page_index: int | None = None, source: Source = "auto", **options: Unpack[Options]
-    ) -> AsyncStream[Outline]:
+    ) -> AsyncStream[OutlinePart]:
         return AsyncStream(self._document.stream(page_index, source, **options))
 
     async def sections(self, source: Source = "auto", **options: Unpack[Options]) -> Sections:
         return await self._ask(ReadSections(source=source), options)
 
-    def stream_sections(self, source: Source = "auto", **options: Unpack[Options]) -> AsyncStream[Sections]:
+    def stream_sections(
+        self, source: Source = "auto", **options: Unpack[Options]
+    ) -> AsyncStream[SectionsPart]:
         return AsyncStream(self._document.stream_sections(source, **options))
+
+    async def search(self, query: str, start_page_index: int = 0, **options: Unpack[Options]) -> Hits:
+        return await self._ask(Search(query, start_page_index), options)
+
+    def stream_search(
+        self, query: str, start_page_index: int = 0, **options: Unpack[Options]
+    ) -> AsyncStream[HitsPart]:
+        return AsyncStream(self._document.stream_search(query, start_page_index, **options))
+
+    async def text(self, page_index: int, **options: Unpack[Options]) -> TextLayer:
+        return await self._ask(ReadText(page_index), options)
+
+    async def links(self, page_index: int, **options: Unpack[Options]) -> tuple[Link, ...]:
+        return await self._ask(ListLinks(page_index), options)
+
+    async def pages(self, **options: Unpack[Options]) -> tuple[PageGeometry, ...]:
+        return await self._ask(ListPages(), options)
 
     async def geometry(self, page_index: int, **options: Unpack[Options]) -> PageGeometry:
         return await self._ask(Measure(page_index), options)
 
     async def render(
-        self, page_index: int, scale: float = 1, rotation: Rotation = 0, **options: Unpack[Options]
+        self,
+        page_index: int,
+        scale: float = 1,
+        rotation: Rotation = 0,
+        clip: Clip | None = None,
+        **options: Unpack[Options],
     ) -> Picture:
-        return await self._ask(Render(page_index, scale, rotation), options)
+        return await self._ask(Render(page_index, scale, rotation, clip), options)
 
     async def close(self) -> None:
         await _result(self._document._close())

@@ -91,6 +91,7 @@ class Broker:
         progress: Progress[F] | None = None,
         timeout: float | None = None,
         cancel: Cancel | None = None,
+        priority: int = 0,
     ) -> Generator[tuple[F, Outline | Sections | Error], None, None]:
         """Each file with its result or its error, in order. Closing the iterator cancels the rest.
 
@@ -104,7 +105,7 @@ class Broker:
         kind = ReadSections if sections else ReadHeadings
         request = kind(source=source, pages=None if pages is None else to_pages(pages))
         self._pool.check_open()
-        options: Options = {"timeout": timeout, "cancel": cancel}
+        options: Options = {"timeout": timeout, "cancel": cancel, "priority": priority}
         return FileBatch(self, self._pool, request, options, repair, password, passwords, progress).run(files)
 
     def close(self) -> None:

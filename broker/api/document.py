@@ -5,9 +5,22 @@ from concurrent.futures import Future
 from typing import Any, Self, TypeVar, Unpack
 
 from ...protocol.geometry import PageGeometry, Rotation
-from ...protocol.picture import Picture
-from ...protocol.requests import Measure, Query, ReadHeadings, ReadRequest, ReadSections, Render, Request
-from ...protocol.results import About, Format, Outline, Sections, Source
+from ...protocol.picture import Clip, Picture
+from ...protocol.requests import (
+    ListLinks,
+    ListPages,
+    Measure,
+    Query,
+    ReadHeadings,
+    ReadRequest,
+    ReadSections,
+    ReadText,
+    Render,
+    Request,
+    Search,
+)
+from ...protocol.results import About, Format, Outline, OutlinePart, Sections, SectionsPart, Source
+from ...protocol.viewing import Hits, HitsPart, Link, TextLayer
 from ..jobs.future import JobFuture
 from ..jobs.job import Job, Options
 from ..jobs.open_file import OpenFile
@@ -16,7 +29,7 @@ from ..jobs.query import asking
 from ..jobs.reading import Reading
 from ..jobs.streaming import Streaming
 from ..pool.pool import Pool
-from .stream import Part, Stream
+from .stream import Stream
 
 T = TypeVar("T")
 
@@ -25,7 +38,7 @@ class Document:
     """A PDF or Word file that a broker holds open. Get one from `Broker.open`.
 
     Each request comes as a call that waits and as a `submit` call that gives a future. All take `timeout`,
-    in seconds, and a `cancel` token.
+    in seconds, a `cancel` token and a `priority`.
     """
 
     def __init__(self, broker: object, pool: Pool, file: OpenFile, about: About) -> None:
@@ -61,7 +74,7 @@ class Document:
 
     def stream(
         self, page_index: int | None = None, source: Source = "auto", **options: Unpack[Options]
-    ) -> Stream[Outline]:
+    ) -> Stream[OutlinePart]:
         """The headings in parts, as they are verified."""
         return self._stream(ReadHeadings(page_index=page_index, source=source), options)
 
@@ -72,9 +85,45 @@ class Document:
     def submit_sections(self, source: Source = "auto", **options: Unpack[Options]) -> Future[Sections]:
         return JobFuture(self._submit(ReadSections(source=source), options))
 
-    def stream_sections(self, source: Source = "auto", **options: Unpack[Options]) -> Stream[Sections]:
+    def stream_sections(self, source: Source = "auto", **options: Unpack[Options]) -> Stream[SectionsPart]:
         """The sections in batches. No section is split."""
         return self._stream(ReadSections(source=source), options)
+
+    def search(self, query: str, start_page_index: int = 0, **options: Unpack[Options]) -> Hits:
+        """Where a text stands, whatever its case, width, accents and line wraps."""
+        return self._submit(Search(query, start_page_index), options).wait()
+
+    def submit_search(
+        self, query: str, start_page_index: int = 0, **options: Unpack[Options]
+    ) -> Future[Hits]:
+        return JobFuture(self._submit(Search(query, start_page_index), options))
+
+    def stream_search(
+        self, query: str, start_page_index: int = 0, **options: Unpack[Options]
+    ) -> Stream[HitsPart]:
+        """The hits as they are found: from that page to the end, and then from the first page on."""
+        return self._stream(Search(query, start_page_index), options)
+
+    def text(self, page_index: int, **options: Unpack[Options]) -> TextLayer:
+        """A page's text in reading order, and where each word stands."""
+        return self._submit(ReadText(page_index), options).wait()
+
+    def submit_text(self, page_index: int, **options: Unpack[Options]) -> Future[TextLayer]:
+        return JobFuture(self._submit(ReadText(page_index), options))
+
+    def links(self, page_index: int, **options: Unpack[Options]) -> tuple[Link, ...]:
+        """A page's links to other pages, and to addresses that are safe to open."""
+        return self._submit(ListLinks(page_index), options).wait()
+
+    def submit_links(self, page_index: int, **options: Unpack[Options]) -> Future[tuple[Link, ...]]:
+        return JobFuture(self._submit(ListLinks(page_index), options))
+
+    def pages(self, **options: Unpack[Options]) -> tuple[PageGeometry, ...]:
+        """The geometry of every page. No page's content is read."""
+        return self._submit(ListPages(), options).wait()
+
+    def submit_pages(self, **options: Unpack[Options]) -> Future[tuple[PageGeometry, ...]]:
+        return JobFuture(self._submit(ListPages(), options))
 
     def geometry(self, page_index: int, **options: Unpack[Options]) -> PageGeometry:
         """A page's boxes and rotation, which convert between its points and a viewer's pixels."""
@@ -84,15 +133,28 @@ class Document:
         return JobFuture(self._submit(Measure(page_index), options))
 
     def render(
-        self, page_index: int, scale: float = 1, rotation: Rotation = 0, **options: Unpack[Options]
+        self,
+        page_index: int,
+        scale: float = 1,
+        rotation: Rotation = 0,
+        clip: Clip | None = None,
+        **options: Unpack[Options],
     ) -> Picture:
-        """A page's pixels, at `scale` pixels per point and turned clockwise by `rotation` degrees."""
-        return self._submit(Render(page_index, scale, rotation), options).wait()
+        """A page's pixels, at `scale` pixels per point and turned clockwise by `rotation` degrees.
+
+        `clip` asks for only a part of them, as (left, top, right, bottom).
+        """
+        return self._submit(Render(page_index, scale, rotation, clip), options).wait()
 
     def submit_render(
-        self, page_index: int, scale: float = 1, rotation: Rotation = 0, **options: Unpack[Options]
+        self,
+        page_index: int,
+        scale: float = 1,
+        rotation: Rotation = 0,
+        clip: Clip | None = None,
+        **options: Unpack[Options],
     ) -> Future[Picture]:
-        return JobFuture(self._submit(Render(page_index, scale, rotation), options))
+        return JobFuture(self._submit(Render(page_index, scale, rotation, clip), options))
 
     def close(self) -> None:
         """Cancel the document's requests and let go of the file, which can then be saved over."""
@@ -120,7 +182,7 @@ class Document:
         self._start(job)
         return job.outcome
 
-    def _stream(self, request: ReadRequest[Part], options: Options) -> Stream[Part]:
+    def _stream(self, request: ReadRequest[Any], options: Options) -> Stream[Any]:
         request.validate(self._about)
         job, pool = Streaming(self._file, request, self._pool.settings.limits, **options), self._pool
         self._start(job)

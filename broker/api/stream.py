@@ -6,12 +6,12 @@ from concurrent.futures import Future
 from typing import Generic, Self, TypeVar
 
 from ...protocol.errors import Error
-from ...protocol.results import Outline, Sections
+from ...protocol.results import Result
 from ..jobs.future import JobFuture
 from ..jobs.outcome import Outcome
 from ..jobs.streaming import Streaming
 
-Part = TypeVar("Part", Outline, Sections)
+Part = TypeVar("Part", bound=Result)
 
 
 class Stream(Generic[Part]):

@@ -5,10 +5,20 @@ from typing import Any
 
 from ...protocol.checks import require
 from ...protocol.limits import Limits
-from ...protocol.pages import Pages, touches
+from ...protocol.pages import touches
 from ...protocol.replies import Batch, Piece
-from ...protocol.requests import ReadRequest
-from ...protocol.results import About, Block, Heading, Notice, Outline, Section, Sections
+from ...protocol.requests import (
+    ListLinks,
+    ListPages,
+    ReadHeadings,
+    ReadRequest,
+    ReadSections,
+    ReadText,
+    Search,
+)
+from ...protocol.results import About, Block, Heading, Notice, Outline, Section, Sections, descend
+from ...protocol.values import Value, bulk
+from ...protocol.viewing import Hits, TextLayer, Word
 from .. import failures
 
 # What CPython spends on a record beside its text: the object, its numbers and its places in containers.
@@ -86,83 +96,117 @@ class _Body:
 class Collector:
     """Batches go in, and `take` gives what has been completed since it was last called."""
 
-    def __init__(self, limits: Limits, pages: Pages | None) -> None:
+    def __init__(self, request: Any, limits: Limits) -> None:
         self.budget = Budget(limits)
-        self._pages = pages
+        self._request = request
         self._seen: set[Notice] = set()
         self._notices: list[Notice] = []
-        self._ids: set[str] = set()
+        self._records: list[Any] = []
 
-    def add(self, batch: Batch) -> None:
+    @property
+    def has_news(self) -> bool:
+        return bool(self._records or self._notices)
+
+    def add(self, batch: Batch[Any]) -> None:
         for notice in batch.notices:
             if notice not in self._seen:
                 self.budget.charge(_weigh(notice))
                 self._seen.add(notice)
                 self._notices.append(notice)
         for item in batch.items:
-            if isinstance(item, Piece):
-                self._add_text(item)
-            else:
-                self.budget.charge(_weigh(item))
-                self._claim_id(item)
-                self._add_heading(item)
+            self._add(item)
 
     def take(self, about: About) -> Any:
-        raise NotImplementedError
+        records, notices, self._records, self._notices = self._records, self._notices, [], []
+        return self._build(about, notices, tuple(records))
+
+    def _add(self, item: Any) -> None:
+        self.budget.charge(_weigh(item))
+        self._records.append(item)
+
+    def _build(self, about: About, notices: list[Notice], records: tuple[Any, ...]) -> Any:
+        return records
+
+
+class PageCollector(Collector):
+    def _build(self, about: About, notices: list[Notice], records: tuple[Any, ...]) -> Any:
+        is_in_order = all(page.page_index == index for index, page in enumerate(records))
+        require(is_in_order and len(records) == about.page_count, "other pages than the document has")
+        return records
+
+
+class HitCollector(Collector):
+    def _build(self, about: About, notices: list[Notice], records: tuple[Any, ...]) -> Hits:
+        return Hits.build(about, notices, hits=records)
+
+
+class WordCollector(Collector):
+    """A word is a block to `_Body`, which joins the pieces of one that is longer than a frame."""
+
+    def __init__(self, request: Any, limits: Limits) -> None:
+        super().__init__(request, limits)
+        self._body = _Body(self.budget)
+
+    def _add(self, item: Piece) -> None:
+        self.budget.charge(_BLOCK_BYTES)
+        self._body.add(item)
+
+    def _build(self, about: About, notices: list[Notice], records: tuple[Any, ...]) -> TextLayer:
+        text, blocks = self._body.finish()
+        words, end = [], 0
+        for block in blocks:
+            assert block.rect
+            words.append(Word(block.text, start := text.index(block.text, end), block.rect))
+            end = start + len(block.text)
+        page_index = self._request.page_index
+        return TextLayer.build(about, notices, page_index=page_index, text=text, words=tuple(words))
+
+
+class HeadingCollector(Collector):
+    def __init__(self, request: Any, limits: Limits) -> None:
+        super().__init__(request, limits)
+        self._ids: set[str] = set()
+
+    def _add(self, item: Heading | Piece) -> None:
+        if isinstance(item, Piece):
+            self._add_text(item)
+            return
+        self.budget.charge(_weigh(item))
+        if not item.continued:
+            require(item.id not in self._ids, "two headings with one ID")
+            self._ids.add(item.id)
+        self._add_heading(item)
+
+    def _build(self, about: About, notices: list[Notice], records: tuple[Any, ...]) -> Any:
+        return Outline.build(about, notices, headings=records)
 
     def _add_heading(self, heading: Heading) -> None:
-        raise NotImplementedError
+        self._records.append(heading)
 
     def _add_text(self, piece: Piece) -> None:
         require(False, "text that was not asked for")
 
-    def _claim_id(self, heading: Heading) -> None:
-        if not heading.continued:
-            require(heading.id not in self._ids, "two headings with one ID")
-            self._ids.add(heading.id)
 
-    def _take_notices(self) -> list[Notice]:
-        notices, self._notices = self._notices, []
-        return notices
-
-
-class HeadingCollector(Collector):
-    def __init__(self, limits: Limits, pages: Pages | None) -> None:
-        super().__init__(limits, pages)
-        self._headings: list[Heading] = []
-
-    def take(self, about: About) -> Outline:
-        headings, self._headings = tuple(self._headings), []
-        return Outline.build(about, self._take_notices(), headings=headings)
-
-    def _add_heading(self, heading: Heading) -> None:
-        self._headings.append(heading)
-
-
-class SectionCollector(Collector):
-    def __init__(self, limits: Limits, pages: Pages | None) -> None:
-        super().__init__(limits, pages)
-        self._sections: list[Section] = []
+class SectionCollector(HeadingCollector):
+    def __init__(self, request: Any, limits: Limits) -> None:
+        super().__init__(request, limits)
         self._trail: list[Heading] = []
         """From the top level down to the heading of the section that is being read."""
         self._body = _Body(self.budget)
         self._span: tuple[int, int] | None = None
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: Batch[Any]) -> None:
         super().add(batch)
         if batch.last:
             self._end_section()
 
-    def take(self, about: About) -> Sections:
-        sections, self._sections = tuple(self._sections), []
-        return Sections.build(about, self._take_notices(), sections=sections)
+    def _build(self, about: About, notices: list[Notice], records: tuple[Any, ...]) -> Sections:
+        return Sections.build(about, notices, sections=records)
 
     def _add_heading(self, heading: Heading) -> None:
         if self._trail or self._body:
             self._end_section()
-        while self._trail and self._trail[-1].level >= heading.level:
-            self._trail.pop()
-        self._trail.append(heading)
+        descend(self._trail, heading)
         self._span = None
         self._reach(heading.page_index)
 
@@ -184,7 +228,7 @@ class SectionCollector(Collector):
         if self._is_wanted():
             heading = self._trail[-1] if self._trail else None
             path = tuple(above.title for above in self._trail)
-            self._sections.append(
+            self._records.append(
                 Section(
                     heading=heading,
                     path=path,
@@ -196,25 +240,32 @@ class SectionCollector(Collector):
             )
 
     def _is_wanted(self) -> bool:
-        if self._pages is None or self._span is None:
+        if self._request.pages is None or self._span is None:
             return True
-        return touches(self._pages, *self._span)
+        return touches(self._request.pages, *self._span)
+
+
+_COLLECTORS: dict[type[ReadRequest[Any]], type[Collector]] = {
+    ReadHeadings: HeadingCollector,
+    ReadSections: SectionCollector,
+    Search: HitCollector,
+    ListPages: PageCollector,
+    ReadText: WordCollector,
+    ListLinks: Collector,
+}
 
 
 def collector_for(request: ReadRequest[Any], limits: Limits) -> Collector:
-    kinds: dict[type[Any], type[Collector]] = {Outline: HeadingCollector, Sections: SectionCollector}
-    return kinds[request.result](limits, request.pages)
+    return _COLLECTORS[type(request)](request, limits)
 
 
-def weigh(batch: Batch) -> int:
+def weigh(batch: Batch[Any]) -> int:
     """What it costs to keep a batch as it is."""
     return _RECORD_BYTES + sum(map(_weigh, (*batch.items, *batch.notices)))
 
 
-def _weigh(record: Heading | Piece | Notice) -> int:
+def _weigh(record: Piece | Value) -> int:
     if isinstance(record, Piece):
         return _BLOCK_BYTES + (_RECT_BYTES if record.rect else 0) + getsizeof(record.text)
-    if isinstance(record, Notice):
-        return _RECORD_BYTES + getsizeof(record.message)
-    texts = record.id, record.title, record.number, record.page_label, record.anchor
-    return _RECORD_BYTES + sum(map(getsizeof, filter(None, texts)))
+    texts, rects = bulk(record)
+    return _RECORD_BYTES + _RECT_BYTES * rects + sum(map(getsizeof, texts))

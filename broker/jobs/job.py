@@ -2,6 +2,7 @@
 
 import enum
 import itertools
+import operator
 from time import monotonic
 from typing import Any, Generic, NamedTuple, TypedDict, TypeVar
 
@@ -22,6 +23,7 @@ class Options(TypedDict, total=False):
 
     timeout: float | None
     cancel: Cancel | None
+    priority: int
 
 
 class Stage(enum.Enum):
@@ -37,6 +39,8 @@ class Stage(enum.Enum):
 class Order(NamedTuple):
     """A task's place in line."""
 
+    delay: int
+    """Its priority, negated, since the lower goes first."""
     rank: Rank
     job: int
     task: int
@@ -44,13 +48,20 @@ class Order(NamedTuple):
 
 class Job(Generic[T]):
     def __init__(
-        self, file: OpenFile, rank: Rank, *, timeout: float | None = None, cancel: Cancel | None = None
+        self,
+        file: OpenFile,
+        rank: Rank,
+        *,
+        timeout: float | None = None,
+        cancel: Cancel | None = None,
+        priority: int = 0,
     ) -> None:
         if timeout is not None and not timeout >= 0:
             raise ValueError(f"timeout must be a number of seconds that is not negative, not {timeout!r}")
         self.serial = next(_serials)
         self.file = file
         self.rank = rank
+        self.priority = operator.index(priority)
         self.timeout = timeout
         self.cancel = cancel
         self.created_at = monotonic()
@@ -85,7 +96,7 @@ class Task:
 
     def __init__(self, job: Job[Any]) -> None:
         self.job = job
-        self.order = Order(job.rank, job.serial, next(_serials))
+        self.order = Order(-job.priority, job.rank, job.serial, next(_serials))
         self.finished = False
         self.withdrawn = False
         self.needs_fresh_worker = False

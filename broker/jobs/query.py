@@ -42,7 +42,7 @@ class _OpenTask(Task):
 class _QueryTask(Task):
     def __init__(self, job: Job[T], query: Query[T], limits: Limits) -> None:
         super().__init__(job)
-        self.reply_type = query.result
+        self.reply_type = query.reply
         self.longest_reply = query.longest_reply(limits.response)
         self.spreads = query.draws
         self._query = query

@@ -1,4 +1,4 @@
-"""The job that reads headings or sections a step at a time, in one piece or in shares."""
+"""The job that reads a step at a time, in one piece or in shares."""
 
 import threading
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from ...protocol.errors import TooLargeError
 from ...protocol.frames import ProtocolError
 from ...protocol.limits import Limits
 from ...protocol.messages import Read, Share, Step
-from ...protocol.replies import Batch, Divided, Indivisible, Progress
+from ...protocol.replies import Batch, Divided, Indivisible, Progress, progress_of
 from ...protocol.requests import ReadRequest
 from ...protocol.results import About
 from .. import failures
@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 # Long enough to make the round trip negligible, and short enough to stop well within the grace.
 _STEP_SECONDS = 0.02
+# Only the last batch says that a reading is done.
+_NEARLY_DONE = 0.999
 
 
 class Reading(Job[T]):
@@ -33,6 +35,7 @@ class Reading(Job[T]):
         self.request = request
         self.limits = limits
         self.page_reached: int | None = None
+        self.progress = 0.0
         self.step_seconds = min(_STEP_SECONDS, limits.worker.cancel_grace_seconds / 2)
         self._collector = collector_for(request, limits)
         self._split: Split | None = None
@@ -71,11 +74,12 @@ class Reading(Job[T]):
                 self.outcome.reject(news)
                 return
 
-    def _collect(self, batch: Batch) -> None:
+    def _collect(self, batch: Batch[Any]) -> None:
         assert self.file.about
         self._collector.add(batch)
         if batch.items:
             self.page_reached = batch.items[-1].page_index
+        self.progress = 1.0 if batch.last else max(self.progress, min(batch.progress, _NEARLY_DONE))
         self._deliver(self.file.about, batch.last)
 
     def _deliver(self, about: About, last: bool) -> None:
@@ -92,11 +96,11 @@ class Reading(Job[T]):
 
 class _ReadTask(Task):
     job: Reading[Any]
-    reply_type = Progress
 
     def __init__(
         self, job: Reading[Any], replay: Replay, *, share: Share | None = None, may_divide: bool = False
     ) -> None:
+        self.reply_type = progress_of(job.request.item)
         self.share = share
         self.spreads = share is not None
         self.longest_reply = job.request.longest_reply(job.limits.response)

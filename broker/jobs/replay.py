@@ -1,7 +1,7 @@
 """A reading that starts again must repeat what it has given. That part is checked, and passed over."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -33,7 +33,7 @@ class Replay:
     def rewind(self) -> None:
         self._repeated = _Tally()
 
-    def news(self, batch: Batch) -> Batch:
+    def news(self, batch: Batch[Any]) -> Batch[Any]:
         known = self._given.items - self._repeated.items
         self._repeated = self._repeated.extended(batch.items[:known])
         caught_up = self._repeated.items == self._given.items

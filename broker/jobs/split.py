@@ -6,6 +6,7 @@ ends in the same way however many workers took part, and in whatever order they 
 
 from collections import deque
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from ...protocol.replies import Batch, Indivisible
 from .collect import Budget, weigh
 from .replay import Replay
 
-News = Batch | Indivisible | Exception
+News = Batch[Any] | Indivisible | Exception
 
 
 class Split:
@@ -38,7 +39,7 @@ class Split:
         self._budget.charge(-sum(weight for share in self._waiting for _, weight in share))
         self._waiting.clear()
 
-    def _join(self, batch: Batch) -> Batch | Indivisible:
+    def _join(self, batch: Batch[Any]) -> Batch[Any] | Indivisible:
         self._due += batch.last
         batch = self.replay.news(replace(batch, last=self._due == len(self._waiting)))
         # Where no share has found anything, only a reading in one piece can say what stands in for it.

@@ -3,9 +3,11 @@
 import itertools
 from typing import Any, Unpack
 
+from msgspec.structs import asdict
+
 from ...protocol.limits import Limits
 from ...protocol.requests import ReadRequest
-from ...protocol.results import About, Outline
+from ...protocol.results import About
 from .job import Options
 from .open_file import OpenFile
 from .outcome import Outcome
@@ -14,6 +16,8 @@ from .reading import Reading
 # A reading runs this far ahead of its consumer, so that a slow consumer seldom holds a worker.
 _READ_AHEAD_BYTES = 8 * 2**20
 _FIRST_STEP_SECONDS = 0.003
+# A part that holds nothing but progress comes once for each such share of the document.
+_PROGRESS_STEP = 0.05
 
 
 class Streaming(Reading[None]):
@@ -26,6 +30,7 @@ class Streaming(Reading[None]):
         self._parts: dict[int, Outcome[Any]] = {}
         self._tickets = itertools.count()
         self._given = 0
+        self._progress_given = 0.0
         self._spent_at_part: list[int] = [0]
         self._taken = 0
         self._read_ahead = _READ_AHEAD_BYTES
@@ -63,10 +68,10 @@ class Streaming(Reading[None]):
         self._read_ahead *= 2
 
     def _deliver(self, about: About, last: bool) -> None:
-        part = self._collector.take(about)
-        content = part.headings if isinstance(part, Outline) else part.sections
-        if content or part.notices or (last and not self._given):
-            self.step_seconds = self._usual_step
+        has_moved = self.request.has_empty_parts and self.progress >= self._progress_given + _PROGRESS_STEP
+        if self._collector.has_news or has_moved or last:
+            part = self.request.part(**asdict(self._collector.take(about)), progress=self.progress)
+            self.step_seconds, self._progress_given = self._usual_step, self.progress
             self._spent_at_part.append(self._collector.budget.spent)
             self._given += 1
             self._part(self._given - 1).resolve(part)

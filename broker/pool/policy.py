@@ -65,6 +65,7 @@ Move = Resume | Begin | Assign
 class _Claim(NamedTuple):
     """The fields are in the order in which they decide."""
 
+    delay: int
     is_extra: bool
     rank: Rank
     is_out_of_turn: bool
@@ -80,8 +81,8 @@ def next_move(size: int, holders: Sequence[Holder], demands: Sequence[Demand], n
 
 def _resumptions(holders: Sequence[Holder]) -> Iterator[_Claim]:
     for index, holder in enumerate(holders):
-        if holder.busy_with is None and holder.next_step:
-            yield _Claim(False, holder.next_step.rank, False, holder.next_step, Resume(index))
+        if holder.busy_with is None and (step := holder.next_step):
+            yield _Claim(step.delay, False, step.rank, False, step, Resume(index))
 
 
 def _claim(
@@ -100,7 +101,7 @@ def _claim(
     elif not own or demand.helpers > sum(holder.is_opening for holder in own.values()):
         move = _make_place(size, holders, demands, demand, is_extra)
     is_in_turn = idle is not None and now < own[idle].opened_at + TURN_SECONDS
-    return _Claim(is_extra, demand.order.rank, not is_in_turn, demand.order, move)
+    return _Claim(demand.order.delay, is_extra, demand.order.rank, not is_in_turn, demand.order, move)
 
 
 def _has_room(size: int, holders: Sequence[Holder], rank: Rank) -> bool:

@@ -19,7 +19,10 @@ _NAMES_BY_MODULE = {
     ".protocol.geometry": "PageGeometry",
     ".protocol.limits": "Limits",
     ".protocol.picture": "Picture",
-    ".protocol.results": "RULES_VERSION Block Heading Node Notice Outline Passage Section Sections",
+    ".protocol.results": (
+        "RULES_VERSION Block Heading Node Notice Outline OutlinePart Passage Section Sections SectionsPart"
+    ),
+    ".protocol.viewing": "Hit Hits HitsPart Link TextLayer Word",
 }
 _MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
@@ -58,9 +61,17 @@ if TYPE_CHECKING:
     from .protocol.results import Node as Node
     from .protocol.results import Notice as Notice
     from .protocol.results import Outline as Outline
+    from .protocol.results import OutlinePart as OutlinePart
     from .protocol.results import Passage as Passage
     from .protocol.results import Section as Section
     from .protocol.results import Sections as Sections
+    from .protocol.results import SectionsPart as SectionsPart
+    from .protocol.viewing import Hit as Hit
+    from .protocol.viewing import Hits as Hits
+    from .protocol.viewing import HitsPart as HitsPart
+    from .protocol.viewing import Link as Link
+    from .protocol.viewing import TextLayer as TextLayer
+    from .protocol.viewing import Word as Word
 else:
     import _thread
     import os

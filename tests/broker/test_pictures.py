@@ -51,3 +51,14 @@ def test_pictures_are_drawn_by_as_many_workers_as_are_free(scripted):
         return {future.result().pixels for future in [document.submit_render(0) for _ in range(10)]}
 
     assert eventually(lambda: len(draw()) == 2)
+
+
+def test_a_visible_page_of_higher_priority_is_drawn_before_200_thumbnails(scripted):
+    counted = "latest['drawn'] = latest.get('drawn', 0) + 1; time.sleep(0.1 if latest['drawn'] < 4 else 0)"
+    document = scripted(1).open(script(f"{counted}; yield picture(pixels=latest['drawn'].to_bytes(12))"))
+    thumbnails = [document.submit_render(0) for _ in range(200)]
+    thumbnails[0].result()
+    visible = document.submit_render(0, priority=1)
+    done_before = sum(thumbnail.done() for thumbnail in thumbnails)
+    assert int.from_bytes(visible.result().pixels) <= done_before + 2  # one was being drawn
+    assert [int.from_bytes(each.result().pixels) for each in thumbnails[-2:]] == [200, 201]

@@ -14,16 +14,16 @@ NOW = 100
 PAGE, WHOLE = Rank.PAGE, Rank.WHOLE
 
 
-def page(document, serial=0, **more):
-    return Demand(document, Order(PAGE, serial, 0), **more)
+def page(document, serial=0, priority=0, **more):
+    return Demand(document, Order(-priority, PAGE, serial, 0), **more)
 
 
-def whole(document, serial=0, **more):
-    return Demand(document, Order(WHOLE, serial, 0), **more)
+def whole(document, serial=0, priority=0, **more):
+    return Demand(document, Order(-priority, WHOLE, serial, 0), **more)
 
 
-def between_steps(document, serial=0):
-    return Holder(document, has_readings=True, next_step=Order(WHOLE, serial, 0))
+def between_steps(document, serial=0, priority=0):
+    return Holder(document, has_readings=True, next_step=Order(-priority, WHOLE, serial, 0))
 
 
 def paused(document):
@@ -41,6 +41,18 @@ def opening(document):
 # Each is the number of workers, the holders, the demands and the move.
 CASES = {
     "nothing to do": (2, [Holder("a")], [], None),
+    "a higher priority goes before an earlier page": (
+        2, [Holder("a"), Holder("b")], [page("a"), page("b", 1, priority=1)], Begin(1),
+    ),
+    "a higher priority goes before a lower rank": (
+        1, [between_steps("a", priority=1)], [page("a", 1)], Resume(0),
+    ),
+    "a higher priority goes before a worker's turn": (
+        1, [Holder("a", opened_at=NOW)], [page("a"), page("b", 1, priority=1)], Assign("b", 0),
+    ),
+    "a reading of a lower priority waits between its steps": (
+        1, [between_steps("a", priority=-1)], [whole("a", 1)], Begin(0),
+    ),
     "a document gets a free place": (2, [Holder("a")], [whole("b")], Assign("b")),
     "its own idle worker serves it": (2, [Holder("a")], [whole("a")], Begin(0)),
     "the earlier goes first": (2, [], [whole("a", 2), whole("b", 1)], Assign("b")),

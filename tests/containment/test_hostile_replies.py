@@ -70,6 +70,45 @@ def test_a_block_that_breaks_the_protocol_ends_the_worker(broker, piece, fault):
         assert fault in refusal(document, document.sections)
 
 
+BOX = "(0, 0, 1, 1)"
+VIEWER_CALLS = {"pages": (), "text": (0,), "links": (0,), "search": ("a",)}
+
+
+@pytest.mark.parametrize(
+    ("call", "items", "fault"),
+    [
+        ("pages", "[geometry(page) for page in range(9)]", "other pages"),
+        ("pages", "[geometry(0)] * 10", "other pages"),
+        ("pages", "[geometry(box=(2, 2, 0, 0))]", "inside out"),
+        ("pages", "[heading()]", "wrong type"),
+        ("text", f"[Text('a', 1, rect={BOX})]", "not asked for"),
+        ("text", "[Text('a', 0)]", "no rectangle"),
+        ("text", "[Text('a', 0, rect=(1, 1, 0, 0))]", "impossible rectangle"),
+        ("links", f"[Link(rect={BOX}, uri='javascript:alert(1)')]", "not safe"),
+        ("links", f"[Link(rect={BOX}, uri='https://a/\\x1b')]", "not safe"),
+        ("links", f"[Link(rect={BOX}, uri='https://a', page_index=0)]", "two targets"),
+        ("links", f"[Link(rect={BOX}, page_index=10)]", "does not have"),
+        ("links", f"[Link(rect={BOX})]", "nowhere"),
+        ("links", "[Link(rect=(1, 1, 0, 0), page_index=0)]", "impossible rectangle"),
+        ("search", f"[Hit(page_index=10, rects=({BOX},), excerpt='')]", "does not have"),
+        ("search", "[Hit(page_index=0, excerpt='')]", "does not fit"),
+        ("search", "[Hit(page_index=0, rects=((1, 1, 0, 0),), excerpt='')]", "impossible rectangle"),
+        ("search", f"[Hit(page_index=0, rects=({BOX},), excerpt='x' * 4097)]", "too long"),
+    ],
+)
+def test_a_reply_to_a_viewer_that_breaks_the_protocol_is_refused(broker, call, items, fault):
+    with broker.open(script(f"yield from {items}")) as document, pytest.raises(midashi.WorkerCrashedError, match=fault):
+        getattr(document, call)(*VIEWER_CALLS[call])
+
+
+@pytest.mark.parametrize("call", VIEWER_CALLS)
+def test_a_viewer_s_request_that_hangs_can_be_cancelled_and_times_out(broker, call):
+    with broker.open(script("hang(); yield")) as document:
+        assert getattr(document, f"submit_{call}")(*VIEWER_CALLS[call]).cancel()
+        with pytest.raises(midashi.TimedOutError):
+            getattr(document, call)(*VIEWER_CALLS[call], timeout=0.05)
+
+
 def test_a_heading_from_another_page_or_source_than_was_asked_for_is_refused(broker):
     file = script("yield heading()").replace(b"pages[0]", b"0")
     with broker.open(file) as document:
@@ -86,6 +125,7 @@ def test_a_heading_from_another_page_or_source_than_was_asked_for_is_refused(bro
             "number of pixels",
         ),
         ("width=4, height=1", "wrong size"),
+        ("left=1", "wrong size"),
         ("rotation=90", "another view"),
         ("geometry=geometry(page=1)", "not asked for"),
         ("geometry=geometry(box=(2, 2, 0, 0))", "inside out"),

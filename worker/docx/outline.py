@@ -17,7 +17,7 @@ _OUTLINE_LEVELS_ONLY = Notice(
     None,
     "No paragraph has a heading style, though some have an outline level. Give those a heading style.",
 )
-_EMBEDDED_FILE = Notice(
+EMBEDDED_FILE = Notice(
     "embedded_file",
     None,
     "Part of the text is in an embedded file or a master document's subdocument, which is not read. "
@@ -62,7 +62,7 @@ class Outliner:
         if self._has_outline_level and not self._has_heading:
             yield _OUTLINE_LEVELS_ONLY
         if self._has_embedded_file or (self._notes and self._notes.embeds_file):
-            yield _EMBEDDED_FILE
+            yield EMBEDDED_FILE
         if self._notes:
             yield from self._notes.notices()
 

@@ -8,10 +8,10 @@ from ...protocol.codes import NoticeCode
 from ...protocol.limits import Limits
 from ...protocol.messages import Share
 from ...protocol.parsers import COMPOUND_SIGNATURE
-from ...protocol.requests import Query
+from ...protocol.requests import Query, ReadRequest, Search
 from ...protocol.results import About, Notice, Source
 from ..input import Bytes, Input
-from ..reader import Item
+from ..reader import Item, Reached
 from .archive import Archive, Budget, Part
 from .body import read_body
 from .counters import Counters
@@ -22,6 +22,7 @@ from .numbering import Numbering
 from .outline import Outliner, TextOutliner
 from .outline_levels import OutlineLevels
 from .package import find_parts
+from .search import Searcher
 from .styles import Styles
 from .titles import as_title
 from .walk import Characters, Scope, walk
@@ -60,14 +61,18 @@ class DocxReader:
     def share(self, share: Share) -> NoReturn:
         raise ValueError("A DOCX has no pages.")
 
+    def read(self, request: ReadRequest[Any]) -> Iterator[Item]:
+        assert isinstance(request, Search)
+        return self._read("tags", with_text=True, query=request.query)
+
     def answer(self, query: Query[Any]) -> NoReturn:
         raise ValueError("A DOCX has no pages.")
 
     def close(self) -> None:
         self._archive.close()
 
-    def _read(self, source: Source, *, with_text: bool) -> Iterator[Item]:
-        """The one way through a document, for headings and sections alike."""
+    def _read(self, source: Source, *, with_text: bool, query: str | None = None) -> Iterator[Item]:
+        """The one way through a document, for headings, sections and search alike."""
         budget = Budget(self._archive, self._limits.docx.decompressed_bytes)
         try:
             chunks = yield from budget.charge(self._parts.main)
@@ -78,11 +83,16 @@ class DocxReader:
             counters = Counters(numbering, styles.language)
             levels = self._outline_levels(styles) if source == "auto" and has_all_styles else None
             kind = TextOutliner if source == "bookmarks" else Outliner
-            outliner = kind(counters, self._limits.response.title_units, notes, levels)
-            for blocks in read_body(chunks, styles, self._depth, with_text=with_text):
-                yield from outliner.read(blocks)
-                yield None
-            yield from outliner.notices()
+            reader = (
+                Searcher(query, counters, notes)
+                if query and notes
+                else kind(counters, self._limits.response.title_units, notes, levels)
+            )
+            main = _Metered(chunks, self._parts.main.file_size)
+            for blocks in read_body(main, styles, self._depth, with_text=with_text):
+                yield from reader.read(blocks)
+                yield main.reached()
+            yield from reader.notices()
         except PartError as error:
             raise error.fault.error("main") from None
 
@@ -148,6 +158,23 @@ class DocxReader:
             self._notices.append(fault.notice("properties_broken", "properties", "there is no title"))
             return None
         return as_title("".join(core.titles), self._limits.response.title_units) or None
+
+
+class _Metered:
+    """A part's chunks, and how much of its declared size they have come to."""
+
+    def __init__(self, chunks: Iterable[bytes], size: int) -> None:
+        self._chunks = chunks
+        self._size = max(size, 1)
+        self._taken = 0
+
+    def __iter__(self) -> Iterator[bytes]:
+        for chunk in self._chunks:
+            self._taken += len(chunk)
+            yield chunk
+
+    def reached(self) -> Reached:
+        return Reached(min(self._taken / self._size, 1))
 
 
 class _CoreProperties(Scope):

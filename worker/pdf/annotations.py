@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from pikepdf import Array, Dictionary, Name, Object, Stream, String
 
 from ...protocol.text import collapse
+from ...protocol.values import Rect
 from ..characters import clean
 from .context import Context
 from .limitation import Quota
@@ -19,19 +20,27 @@ _PASSWORD = 1 << 13
 _WIDGET, _FREE_TEXT, _TEXT_FIELD, _CHOICE = Name.Widget, Name.FreeText, Name.Tx, Name.Ch
 
 
-def read_annotations(context: Context, page: Page) -> Iterator[Line]:
+def page_annotations(context: Context, page: Page) -> Iterator[Dictionary]:
     annotations = array(page.obj, "/Annots") or ()
     Quota(context.limits, "objects_per_page").check(len(annotations))
+    return (annotation for annotation in annotations if isinstance(annotation, Dictionary))
+
+
+def visible_rect(annotation: Dictionary) -> Rect | None:
+    sides = numbers(annotation.get("/Rect"), 4)
+    if not sides or (integer(annotation, "/F") or 0) & (_HIDDEN | _NO_VIEW):
+        return None
+    (left, right), (bottom, top) = sorted(sides[::2]), sorted(sides[1::2])
+    return left, bottom, right, top
+
+
+def read_annotations(context: Context, page: Page) -> Iterator[Line]:
     characters = Quota(context.limits, "characters_per_page")
-    for annotation in annotations:
-        if isinstance(annotation, Dictionary) and (shown := _shown_text(context, annotation)):
+    for annotation in page_annotations(context, page):
+        if shown := _shown_text(context, annotation):
             characters.charge(len(shown))
-            sides = numbers(annotation.get("/Rect"), 4)
-            if sides and not (integer(annotation, "/F") or 0) & (_HIDDEN | _NO_VIEW):
-                (left, right), (bottom, top) = sorted(sides[::2]), sorted(sides[1::2])
-                yield replace(
-                    Line.filling((left, bottom, right, top), collapse(clean(shown))), is_annotation=True
-                )
+            if rect := visible_rect(annotation):
+                yield replace(Line.filling(rect, collapse(clean(shown))), is_annotation=True)
 
 
 def _shown_text(context: Context, annotation: Dictionary) -> str | None:

@@ -10,6 +10,7 @@ from ...protocol.errors import DamagedError
 from ...protocol.limits import Limits
 from ...protocol.results import Notice
 from ..input import Input
+from .destinations import Destinations
 from .diagnostics import Diagnostics
 from .limitation import Limitation
 from .objects import dictionary
@@ -56,6 +57,7 @@ class Context:
             self._wrapper_notices = wrapper_notices(self.catalog)
         self.streams = Streams(self.limits, self.diagnostics)
         self.pages = PageTree(dictionary(self.catalog, "/Pages"), self.limits)
+        self.destinations = Destinations(self.catalog, self.pages, self.limits)
         self.original = Original(self._file, self.limits)
         self.stage = Stage(self.qpdf)
         """For excerpts."""

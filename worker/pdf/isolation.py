@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ...protocol.messages import Share
-from ...protocol.requests import Query
+from ...protocol.requests import Query, ReadRequest
 from ...protocol.results import Source
 from ..reader import Item
 from .reader import PdfReader
@@ -69,6 +69,9 @@ class IsolatedReader:
 
     def sections(self, source: Source) -> Iterator[Item]:
         return self._items(lambda reader: reader.sections(source))
+
+    def read(self, request: ReadRequest[Any]) -> Iterator[Item]:
+        return self._items(lambda reader: reader.read(request))
 
     def answer(self, query: Query[Any]) -> object:
         return self._value(lambda reader: reader.answer(query))

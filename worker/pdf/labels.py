@@ -64,7 +64,7 @@ class Labels:
                     ranges = (_read_range(*entry) for entry in trees.entries(root, "/Nums", context.limits))
                     self._ranges = sorted(ranges, key=_first_page)
         except (trees.BrokenTree, Limitation):
-            message = "The page labels cannot be read, so no heading has one."
+            message = "The page labels cannot be read, so no page or heading has one."
             self.notices.append(Notice("page_labels_broken", None, message))
 
     def of(self, page_index: int) -> str | None:

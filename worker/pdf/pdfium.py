@@ -107,6 +107,12 @@ create_bitmap = _bind("FPDFBitmap_CreateEx", _P, c_int, c_int, c_int, _P, c_int)
 destroy_bitmap = _bind("FPDFBitmap_Destroy", None, _P)
 render_page = _bind("FPDF_RenderPageBitmapWithMatrix", None, _P, _P, _P, _P, c_int)
 
+_start_forms = _bind("FPDFDOC_InitFormFillEnvironment", _P, _P, _P)
+_end_forms = _bind("FPDFDOC_ExitFormFillEnvironment", None, _P)
+_load_fields = _bind("FORM_OnAfterLoadPage", None, _P, _P)
+_draw_fields = _bind("FPDF_FFLDraw", None, _P, _P, _P, c_int, c_int, c_int, c_int, c_int, c_int)
+_unload_fields = _bind("FORM_OnBeforeClosePage", None, _P, _P)
+
 _load_document = _bind("FPDF_LoadCustomDocument", _P, _P, c_char_p)
 _load_from_memory = _bind("FPDF_LoadMemDocument64", _P, _P, ctypes.c_size_t, c_char_p)
 _close_document = _bind("FPDF_CloseDocument", None, _P)
@@ -243,7 +249,20 @@ class Page:
     def __init__(self, document: Handle, handle: Handle) -> None:
         self.document = document
         self.handle = handle
+        self.is_open = True
         self._removed: list[Handle] = []
+        self._forms: Handle | None = None
+
+    def load_fields(self) -> None:
+        """PDFium draws form fields only in a form environment. This one has no platform for scripts."""
+        self._callbacks = raw.FPDF_FORMFILLINFO(version=1)  # PDFium keeps the pointer
+        self._forms = _start_forms(self.document, ctypes.byref(self._callbacks))
+        _load_fields(self.handle, self._forms)
+
+    def draw_fields(self, bitmap: Handle, place: tuple[int, int, int, int], quarter_turns: int) -> None:
+        """`place` is the left, top, width and height of the whole page, in the bitmap's pixels."""
+        if self._forms:
+            _draw_fields(self._forms, bitmap, self.handle, *place, quarter_turns, RENDER_FLAGS)
 
     def remove(self, obj: Handle, form: Handle | None) -> None:
         if remove_form_object(form, obj) if form else remove_page_object(self.handle, obj):
@@ -252,4 +271,8 @@ class Page:
     def close(self) -> None:
         for obj in self._removed:
             destroy_object(obj)
+        if self._forms:
+            _unload_fields(self.handle, self._forms)
+            _end_forms(self._forms)
         close_page(self.handle)
+        self.is_open = False

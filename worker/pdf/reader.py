@@ -7,24 +7,28 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ...protocol.geometry import PageGeometry
 from ...protocol.limits import Limits
 from ...protocol.messages import Share
 from ...protocol.replies import MOST_SHARES
-from ...protocol.requests import Measure, PageQuery, Query, Render
+from ...protocol.requests import ListLinks, ListPages, Measure, Query, ReadRequest, ReadText, Render, Search
 from ...protocol.results import About, Heading, Notice, Source
 from ..input import Input
 from ..reader import Item
 from .context import Context
 from .labels import Labels
 from .limitation import Limitation
+from .links import read_links
 from .metadata import read_title
 from .pages import Page
-from .render import render
 from .sources.bookmarks import Bookmarks
 from .sources.tagged import Tagged
 from .sources.tagged_sections import TaggedSections
 from .tags.shares import span_of
 from .tags.structure import Structure
+from .viewing.render import Renderer
+from .viewing.search import Searcher
+from .viewing.words import read_words
 
 _UNTAGGED = Notice("untagged", None, "The PDF has no tags, so only bookmarks can declare its headings.")
 _NO_HEADINGS = Notice("no_tagged_headings", None, "The PDF is tagged, but its tags hold no heading.")
@@ -43,6 +47,7 @@ class PdfReader:
         self._excerpts = excerpts
         self._context = Context(input, password, repair, limits)
         self._walked_bookmarks: Bookmarks | None = None
+        self._renderer, self._searcher = Renderer(self._context), Searcher(self._context)
         self.about = About(
             format="pdf", title=read_title(self._context), page_count=self._context.pages.count
         )
@@ -72,15 +77,26 @@ class PdfReader:
     def share(self, share: Share) -> Iterator[Item]:
         return self._finished(self._share(share))
 
-    def answer(self, query: Query[Any]) -> object:
-        assert isinstance(query, PageQuery)
-        with self._page(query.page_index) as page:
-            match query:
-                case Measure():
-                    return page.geometry()
-                case Render():
-                    return render(self._context, page, query.scale, query.rotation)
+    def read(self, request: ReadRequest[Any]) -> Iterator[Item]:
+        match request:
+            case Search():
+                return self._finished(self._searcher.search(request.query, request.start_page_index))
+            case ReadText():
+                return self._finished(read_words(self._context, request.page_index))
+            case ListLinks():
+                with self._page(request.page_index) as page:
+                    return iter(list(read_links(self._context, page)))
+            case ListPages():
+                return map(self._geometry, range(self._context.pages.count))
         raise NotImplementedError
+
+    def answer(self, query: Query[Any]) -> object:
+        assert isinstance(query, Measure | Render)
+        geometry = self._geometry(query.page_index)
+        if isinstance(query, Measure):
+            return geometry
+        with self._page(query.page_index) as page:
+            return self._renderer.render(page, geometry, query)
 
     def close(self) -> None:
         self._context.close()
@@ -162,6 +178,10 @@ class PdfReader:
         except Limitation as limitation:
             yield limitation.notice()
         yield from self._context.notices()
+
+    def _geometry(self, page_index: int) -> PageGeometry:
+        with self._page(page_index) as page:
+            return replace(page.geometry(), page_label=self._labels.of(page_index))
 
     @contextmanager
     def _page(self, page_index: int) -> Iterator[Page]:

@@ -1,5 +1,8 @@
 """What one request has read so far."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ...protocol.limits import PdfLimits
 from .content.scanned import KeptForms
 from .limitation import Quota
@@ -11,9 +14,21 @@ class Usage:
         self.input = Quota(limits, "input_bytes_per_document")
         self.forms = KeptForms()
         self._charged: set[Ref] = set()
+        self._record: dict[Ref, int] | None = None
+
+    @contextmanager
+    def recording(self) -> Iterator[dict[Ref, int]]:
+        """Gives every stream that the block uses, with its size, also those that were charged before."""
+        self._record = {}
+        try:
+            yield self._record
+        finally:
+            self._record = None
 
     def charge(self, stream: Ref, stored_bytes: int) -> None:
         """A stream is charged once, however many pages use it."""
+        if self._record is not None:
+            self._record[stream] = stored_bytes
         if stream not in self._charged:
             self.input.check(self.input.used + stored_bytes)
             self.input.charge(stored_bytes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
 from heapq import merge
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Self
 
 from msgspec.structs import replace
@@ -60,6 +60,17 @@ class Extraction:
         spans = (span for line in lines for span in line.spans)
         boxes = self._characters.boxes([at for span in spans for at in span if self._spelling.has_ink(at)])
         return enclose(boxes) if boxes and abs(sum(map(sum, boxes))) < FAR else None
+
+    def cells(self, line: Line) -> list[tuple[str, Rect]]:
+        """Each glyph's text and cell, without white space. `ActualText` gets the cells that it covers."""
+        spelling, cell = self._spelling, self._characters.cell
+        cells: list[tuple[str, Rect]] = []
+        for at in chain.from_iterable(line.spans):
+            if (text := spelling.read_glyph(at)).strip():
+                cells.append((text, cell(at)))
+            elif cells and spelling.is_substituted(at) and not spelling.text[at].isspace():
+                cells[-1] = cells[-1][0], enclose([cells[-1][1], cell(at)])
+        return cells
 
     def _add_pictured_text(self, page: PageObjects, pictured: Mapping[Handle, Line]) -> None:
         painted = {obj: rank for rank, obj in enumerate(page.painted())}

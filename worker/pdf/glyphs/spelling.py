@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from ....protocol.values import Rect
-from ...characters import UNKNOWN, respell
+from ...characters import SOFT_HYPHEN, UNKNOWN, respell
 from .. import pdfium
 from ..pdfium import Handle
 from ..text.line import is_space
@@ -61,6 +61,13 @@ class Spelling:
         elif text.isascii() and text.isprintable():
             return text
         return _spell_glyph(text) if end - start == 1 else _spell(text)
+
+    def read_glyph(self, index: int) -> str:
+        """The first half of a surrogate pair stands for both, and a soft hyphen for nothing."""
+        character = self.text[index]
+        if "\ud800" <= character <= "\udfff":
+            return self.read(index, index + 2) if character < "\udc00" else ""
+        return self.read(index, index + 1).replace(SOFT_HYPHEN, "")
 
     def has_ink(self, index: int) -> bool:
         return not self.text[index].isspace() or index in self._overlaid

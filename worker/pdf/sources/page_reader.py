@@ -14,7 +14,11 @@ from ..text.page_text import PAGES_AROUND, Neighbourhood, PageText
 
 _T = TypeVar("_T")
 
-_NO_TEXT = Notice("no_text", None, "The PDF has pictures of its pages and no text. Send it to OCR.")
+NO_TEXT = Notice("no_text", None, "The PDF has pictures of its pages and no text. Send it to OCR.")
+
+
+def page_without_text(page_index: int) -> Notice:
+    return Notice("page_without_text", page_index, "The page has a picture and no text. It may need OCR.")
 
 
 class ReadPage(NamedTuple, Generic[_T]):
@@ -45,7 +49,7 @@ class PageReader(Generic[_T]):
         for read in list(held)[-PAGES_AROUND:]:
             yield from self._write(read, held, write)
         if self._has_pictures and not self._has_text:
-            yield _NO_TEXT
+            yield NO_TEXT
 
     def _load(self, page: Page) -> Generator[Notice | None, None, ReadPage[_T]]:
         read: ReadPage[_T] = ReadPage(page, PageText.empty(page.place), None)
@@ -76,8 +80,6 @@ class PageReader(Generic[_T]):
             self._has_text = True
         elif text.has_picture:
             self._has_pictures = True
-            yield Notice(
-                "page_without_text", text.index, "The page has a picture and no text. It may need OCR."
-            )
+            yield page_without_text(text.index)
         yield from write(read, near)
         yield None

@@ -5,7 +5,7 @@ This undoes Unicode's bidirectional algorithm (UAX 9), which no library does: a 
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from operator import attrgetter, sub
@@ -57,19 +57,34 @@ def is_right_to_left(page: str) -> bool:
 
 
 def read_line(glyphs: Iterable[Glyph], size: float, page_is_right_to_left: bool) -> str:
-    texts = _from_left_to_right(glyphs, size)
+    texts, _ = _from_left_to_right(glyphs, size)
+    return "".join(_read(texts, page_is_right_to_left)[0])
+
+
+def read_glyphs(glyphs: Iterable[Glyph], size: float, page_is_right_to_left: bool) -> list[tuple[str, Glyph]]:
+    """What `read_line` joins, less the spaces: each letter with its marks, and the glyph that draws it."""
+    texts, letters = _from_left_to_right(glyphs, size)
+    inked = dict(zip((at for at, text in enumerate(texts) if text.strip()), letters, strict=True))
+    read = zip(*_read(texts, page_is_right_to_left), strict=True)
+    return [(text, inked[at]) for text, at in read if at in inked]
+
+
+def _read(texts: list[str], page_is_right_to_left: bool) -> tuple[list[str], list[int]]:
+    """The texts in reading order, and the index that each had."""
     classes = "".join(map(_class_of, texts))
     strong = classes.translate(_ONLY_LETTERS)
     if page_is_right_to_left or strong[:1] == strong[-1:] == "R" or strong.count("R") > strong.count("L"):
         return _read_backward(texts, classes)
+    texts, order = list(texts), list(range(len(texts)))
     for phrase in _BACKWARD_IN_LEFT_TO_RIGHT.finditer(classes):
         start, end = phrase.span()
-        texts[start:end] = [_read_backward(texts[start:end], phrase[0]), *[""] * (end - start - 1)]
-    return "".join(texts)
+        texts[start:end], within = _read_backward(texts[start:end], phrase[0])
+        order[start:end] = (start + at for at in within)
+    return texts, order
 
 
-def _from_left_to_right(glyphs: Iterable[Glyph], size: float) -> list[str]:
-    """Each letter with its vowel marks, and a space in each gap."""
+def _from_left_to_right(glyphs: Iterable[Glyph], size: float) -> tuple[list[str], Iterator[Glyph]]:
+    """Each letter with its vowel marks, and a space in each gap. Also the glyph of each letter."""
     ordered = sorted(glyphs, key=attrgetter("middle"))
     letters = [glyph for glyph in ordered if not is_mark(glyph.text)]
     marks = [glyph for glyph in ordered if is_mark(glyph.text)] if len(letters) < len(ordered) else []
@@ -81,7 +96,7 @@ def _from_left_to_right(glyphs: Iterable[Glyph], size: float) -> list[str]:
     for at, room in reversed(gaps):
         if room > word_gap * size:
             texts.insert(at, " ")
-    return list(filter(None, texts))
+    return list(filter(None, texts)), (glyph for glyph in letters if glyph.text.strip())
 
 
 def _with_marks(letters: Sequence[Glyph], marks: Iterable[Glyph]) -> list[str]:
@@ -105,7 +120,7 @@ def _class_of(text: str) -> str:
     return _CLASSES.get(unicodedata.bidirectional(text.strip()[:1] or " "), _NEUTRAL)
 
 
-def _read_backward(texts: list[str], classes: str) -> str:
+def _read_backward(texts: list[str], classes: str) -> tuple[list[str], list[int]]:
     texts, pairs = _shape_brackets(texts, classes)
     forward = list(classes)
     for opening, closing in pairs:
@@ -114,14 +129,11 @@ def _read_backward(texts: list[str], classes: str) -> str:
         if before == "L" and "R" not in classes[opening:closing]:
             forward[opening] = forward[closing] = "L"
     mirrored = list(map(_MIRROR.get, texts, texts))
-    units: list[str] = []
-    done = 0
+    order = list(range(len(texts)))
     for phrase in _FORWARD_IN_RIGHT_TO_LEFT.finditer("".join(forward)):
-        units += mirrored[done : phrase.start()]
-        done = phrase.end()
-        units.append("".join(texts[phrase.start() : done]))
-    units += mirrored[done:]
-    return "".join(reversed(units))
+        start, end = phrase.span()
+        mirrored[start:end], order[start:end] = texts[start:end][::-1], order[start:end][::-1]
+    return mirrored[::-1], order[::-1]
 
 
 def _shape_brackets(texts: list[str], classes: str) -> tuple[list[str], list[tuple[int, int]]]:

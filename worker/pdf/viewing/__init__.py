@@ -1,0 +1,1 @@
+"""What a viewer asks of a PDF beside its headings: words, hits and pictures."""
