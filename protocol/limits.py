@@ -40,6 +40,7 @@ class ResponseLimits(Value, frozen=True):
     hits_per_page: Amount
     title_units: Amount
     frame_bytes: Annotated[int, Meta(ge=4096, lt=2**31)]
+    upload_bytes: Amount
     result_bytes: Amount
     render_pixels: Amount
 

@@ -78,5 +78,8 @@ class Decoder:
         if len(lengths) != 1 or header[2] not in (b"", b"\r"):
             raise Fault(Code.PARSE_ERROR, _HOW_TO_FRAME)
         if (length := int(lengths[0])) > self._message_bytes:
-            raise Fault(Code.INVALID_REQUEST, f"A message may have {self._message_bytes} bytes at most.")
+            raise Fault(
+                Code.INVALID_REQUEST,
+                f"A message may have {self._message_bytes} bytes at most. Open a larger file by its path.",
+            )
         return length

@@ -10,9 +10,12 @@ from ..jobs.outcome import Outcome
 
 
 class Relay:
-    def __init__(self, stream: Stream[Any], send_part: Callable[[Result], object]) -> None:
+    def __init__(
+        self, stream: Stream[Any], whole: type[Result], send_part: Callable[[Result], object]
+    ) -> None:
         self.outcome: Outcome[Result] = Outcome()
         self._stream = stream
+        self._whole = whole
         self._send_part = send_part
         self._parts: list[Result] = []
         self.outcome.on_done(stream.close)
@@ -28,13 +31,12 @@ class Relay:
                 if not (future := self._stream.submit_next()).done():
                     future.add_done_callback(self._pass_on)
                     return
-            self.outcome.resolve(_join(self._parts))
+            self.outcome.resolve(_join(self._whole, self._parts))
         except Exception as error:
             self.outcome.reject(error)
 
 
-def _join(parts: list[Result]) -> Result:
-    kind = type(parts[0])
+def _join(kind: type[Result], parts: list[Result]) -> Result:
     (content,) = set(kind.__struct_fields__) - set(Result.__struct_fields__)
     items = tuple(item for part in parts for item in getattr(part, content))
     return kind.build(parts[0], (notice for part in parts for notice in part.notices), **{content: items})

@@ -12,7 +12,7 @@ from .session import Session
 def serve(broker: Broker) -> None:
     """Answer requests until stdin closes."""
     requests, answers = _take_over(0), _take_over(1)
-    decoder, supervisor = Decoder(broker.limits.response.frame_bytes), broker._pool.supervisor
+    decoder, supervisor = Decoder(broker.limits.response.upload_bytes), broker._pool.supervisor
     with closing(Outbox(answers, supervisor.wake)) as outbox, Session(broker, outbox) as session:
         supervisor.may_start = outbox.has_room
         while data := os.read(requests, 65536):

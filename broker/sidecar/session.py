@@ -8,15 +8,25 @@ from typing import Any, Self
 
 from msgspec import UNSET
 
+from ... import __version__
 from ...protocol.errors import Error
-from ...protocol.requests import Rank, ReadRequest
+from ...protocol.results import RULES_VERSION
 from ..api.broker import Broker
 from ..api.document import Document
 from ..jobs.future import JobFuture
-from ..jobs.job import Options
 from ..jobs.outcome import Outcome
 from . import methods, rpc
-from .methods import REQUESTS, CancelParameters, CloseParameters, Opened, OpenParameters
+from .methods import (
+    METHODS,
+    REQUESTS,
+    CancelParameters,
+    CloseParameters,
+    NoParameters,
+    Opened,
+    OpenParameters,
+    StreamEnvelope,
+    Version,
+)
 from .outbox import Outbox
 from .relay import Relay
 from .rpc import Code, Fault, Id
@@ -46,10 +56,16 @@ class Session:
         try:
             if isinstance(body, Fault):
                 raise body
+            self._check_length(body)
             message = rpc.parse(body)
             self._handle(rpc.typed(message, rpc.Call, Code.INVALID_REQUEST))
         except Fault as fault:
             self._outbox.send(rpc.failure(rpc.id_of(message), fault))
+
+    def _check_length(self, body: bytes) -> None:
+        """JSON can cost many times its length once parsed, so only a file's bytes may make a message long."""
+        if len(body) > (most := self._broker.limits.response.frame_bytes) and b'"data"' not in body:
+            raise Fault(Code.INVALID_REQUEST, f"A message with no `data` may have {most} bytes at most.")
 
     def _handle(self, call: rpc.Call) -> None:
         try:
@@ -64,6 +80,7 @@ class Session:
             if call.id is not UNSET:  # these only give a result, which nobody would get
                 self._start(call.id, call.method, parameters)
             return
+        result = None
         if call.method == "$/cancelRequest":
             if outcome := self._pending.get(rpc.typed(parameters, CancelParameters, Code.INVALID_PARAMS).id):
                 outcome.cancel()
@@ -71,30 +88,28 @@ class Session:
             number = rpc.typed(parameters, CloseParameters, Code.INVALID_PARAMS).document
             self._document(number).close()
             del self._documents[number]
+        elif call.method == "version":
+            rpc.typed(parameters, NoParameters, Code.INVALID_PARAMS)
+            result = Version(__version__, RULES_VERSION)
         else:
-            raise Fault(Code.METHOD_NOT_FOUND, f"Unknown method. Use open, {', '.join(REQUESTS)} or close.")
+            raise Fault(Code.METHOD_NOT_FOUND, f"Unknown method. Use one of {', '.join(METHODS)}.")
         if call.id is not UNSET:
-            self._outbox.send(rpc.result(call.id, None))
+            self._outbox.send(rpc.result(call.id, result))
 
     def _start(self, id: Id, method: str, parameters: object) -> None:
         if id in self._pending:
             raise Fault(Code.INVALID_REQUEST, "A request with this id is still running. Give each its own.")
         if method == "open":
             opening = rpc.typed(parameters, OpenParameters, Code.INVALID_PARAMS)
-            outcome = self._broker._open(
-                opening.path, opening.password, opening.repair, {"timeout": opening.timeout}
-            )
+            outcome = self._broker._open(opening.file, opening.password, opening.repair, opening.options())
             self._await(id, outcome, self._register)
         else:
             self._ask(id, *methods.parse(method, parameters))
 
     def _ask(self, id: Id, envelope: methods.Envelope, request: Any) -> None:
-        document, token = self._document(envelope.document), envelope.partialResultToken
-        options: Options = {"timeout": envelope.timeout}
-        if isinstance(request, ReadRequest) and (request.rank is Rank.WHOLE or token is not None):
-            relay = Relay(
-                document._stream(request, options), partial(self._send_part, id if token is None else token)
-            )
+        document, options = self._document(envelope.document), envelope.options()
+        if isinstance(envelope, StreamEnvelope) and (token := envelope.partialResultToken) is not None:
+            relay = Relay(document._stream(request, options), request.result, partial(self._send_part, token))
             self._await(id, relay.outcome, methods.present)
             relay.start()
         else:

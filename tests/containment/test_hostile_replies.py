@@ -97,7 +97,10 @@ VIEWER_CALLS = {"pages": (), "text": (0,), "links": (0,), "search": ("a",)}
     ],
 )
 def test_a_reply_to_a_viewer_that_breaks_the_protocol_is_refused(broker, call, items, fault):
-    with broker.open(script(f"yield from {items}")) as document, pytest.raises(midashi.WorkerCrashedError, match=fault):
+    with (
+        broker.open(script(f"yield from {items}")) as document,
+        pytest.raises(midashi.WorkerCrashedError, match=fault),
+    ):
         getattr(document, call)(*VIEWER_CALLS[call])
 
 

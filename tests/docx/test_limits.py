@@ -188,4 +188,4 @@ def test_an_attribute_may_hold_a_whole_drawing(read):
 def test_a_long_stretch_without_headings_still_shows_signs_of_life():
     data = swollen(parts("<!--here-->"), MAIN, "<!--", " ", 4)
     reader = DocxReader(data, None, midashi.Limits.load())
-    assert list(reader.headings("auto", None)).count(None) > 2 * 4 * 10  # while measuring, and while reading
+    assert len(list(reader.headings("auto", None))) > 2 * 4 * 10  # while measuring, and while reading

@@ -15,10 +15,11 @@ def schema():
     return json.loads(spawn("schema").stdout)
 
 
-def test_it_is_a_valid_schema_that_requires_every_key(schema):
+def test_it_is_a_valid_schema_that_requires_every_key_of_a_result(schema):
     jsonschema.Draft202012Validator.check_schema(schema)
-    for definition in schema["$defs"].values():
-        assert definition["required"] == list(definition["properties"])
+    objects = {name: each for name, each in schema["$defs"].items() if each["type"] == "object"}
+    for name, definition in objects.items():
+        assert name.endswith("Params") or definition["required"] == list(definition["properties"])
         assert definition["additionalProperties"] is False
 
 
@@ -40,16 +41,32 @@ def test_it_refuses_a_missing_key_an_unknown_key_and_an_unknown_code(run, schema
         assert not jsonschema.Draft202012Validator(schema).is_valid(record | {"headings": [wrong]})
 
 
-def test_it_defines_what_the_sidecar_answers(schema):
+def validator(schema, method, member):
+    signature = schema["$defs"]["Methods"]["properties"][method]["properties"]
+    return jsonschema.Draft202012Validator(signature[member] | {"$defs": schema["$defs"]})
+
+
+def test_it_defines_what_each_method_of_the_sidecar_takes_and_gives(schema):
+    page = {"document": 1, "page_index": 0}
+    calls = {
+        "version": {},
+        "open": {"path": str(REPORT_PDF), "priority": 1},
+        "headings": {"document": 1, "pages": [[0, 2], [2, 9, 2]], "partialResultToken": "headings"},
+        "sections": {"document": 1, "source": "tags", "partialResultToken": "sections"},
+        "search": {"document": 1, "query": "light", "partialResultToken": "search"},
+        "pages": {"document": 1, "timeout": 60},
+        "text": page,
+        "links": page,
+        "geometry": page,
+        "render": page | {"scale": 0.1, "clip": [0, 0, 9, 9]},
+        "close": {"document": 1},
+    }
+    assert list(calls) == schema["$defs"]["Methods"]["required"]
     with sidecar() as client:
-        answers = {
-            "Opened": client.call("open", path=str(REPORT_PDF)),
-            "Outline": client.call("headings", document=1),
-            "Sections": client.call("sections", document=1),
-            "PageGeometry": client.call("geometry", document=1, page_index=0),
-            "Rendered": client.call("render", document=1, page_index=0, scale=0.1),
-        }
-    for name, answer in answers.items():
-        jsonschema.Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": schema["$defs"]}).validate(
-            answer
-        )
+        for method, params in calls.items():
+            validator(schema, method, "params").validate(params)
+            assert not validator(schema, method, "params").is_valid(params | {"unknown": 1})
+            validator(schema, method, "result").validate(client.call(method, **params))
+            if "partialResultToken" in params:
+                validator(schema, method, "part").validate(client.parts(method)[0])
+    assert not validator(schema, "search", "params").is_valid({"document": 1})

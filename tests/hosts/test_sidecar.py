@@ -8,6 +8,9 @@ import psutil
 import pytest
 from PIL import Image
 
+import midashi
+from fixtures.pdf import Pdf
+
 from .sidecar_client import sidecar
 from .support import (
     REPORT_DOCX,
@@ -56,13 +59,56 @@ def test_the_methods_mirror_the_library(client, broker):
     assert "not open" in client.error("headings", document=number)["message"]
 
 
-@pytest.mark.parametrize("token", [None, "outline"])
-def test_parts_come_before_the_whole_under_the_token_or_else_the_id(client, book, token):
+def test_the_viewer_s_methods_mirror_the_library(client, broker):
+    pdf = Pdf()
+    page = pdf.page()
+    page.text("Spring tide")
+    page["Annots"] = [{"Subtype": "/Link", "Rect": [0, 0, 9, 9], "Dest": page.at(1, 2)}]
+    number = client.call("open", data=base64.b64encode(pdf.save()).decode())["document"]
+    with broker.open(pdf.save()) as document:
+        assert client.call("pages", document=number, priority=3) == list(map(plain, document.pages()))
+        assert client.call("links", document=number, page_index=0) == [plain(*document.links(0))]
+        assert client.call("text", document=number, page_index=0) == plain(document.text(0))
+        assert client.call("search", document=number, query="TIDE") == plain(document.search("TIDE"))
+    tile = client.call("render", document=number, page_index=0, clip=[600, 10, 700, 30])
+    assert [tile[side] for side in ("left", "top", "width", "height")] == [600, 10, 12, 20]
+
+
+def test_it_says_its_version(client):
+    assert client.call("version") == {"version": midashi.__version__, "rules_version": midashi.RULES_VERSION}
+
+
+def test_it_opens_bytes_that_are_longer_than_a_frame_but_not_beside_a_path(client):
+    pdf = Pdf(title="Long")
+    pdf.page().write(" " * 3_000_000)
+    data = base64.b64encode(pdf.save()).decode()
+    assert client.call("open", data=data)["title"] == "Long"
+    for params in {"data": data, "path": "a.pdf"}, {"data": "not base64"}, {}:
+        assert client.error("open", **params)["code"] == -32602
+    assert client.error("open", data="")["data"] == {"code": "unsupported_format"}
+
+
+@pytest.mark.parametrize("token", [0, "outline"])
+def test_parts_come_before_the_whole_under_the_token(client, book, token):
     id = client.ask("headings", document=client.open(book), partialResultToken=token)
     assert titles(client.answer(id)["result"]) == chapters(200)
-    parts = client.parts(token or id)
-    assert len(parts) > 1
+    parts = client.parts(token)
+    assert 0 <= parts[0]["progress"] < parts[-1]["progress"] == 1
     assert [title for part in parts for title in titles(part)] == chapters(200)
+
+
+def test_hits_come_in_parts_from_the_page_that_is_named(client, book):
+    whole = client.call(
+        "search", document=client.open(book), query="chapter", start_page_index=150, partialResultToken="find"
+    )
+    assert [hit for part in client.parts("find") for hit in part["hits"]] == whole["hits"]
+    assert whole["hits"][0]["page_index"] == 150
+
+
+def test_no_part_comes_unless_it_is_asked_for(book):
+    with sidecar() as client:
+        assert titles(client.call("headings", document=client.open(book))) == chapters(200)
+        assert client.unclaimed == []
 
 
 def test_a_document_s_failure_carries_its_code(client, tmp_path):
@@ -85,6 +131,12 @@ def test_a_document_s_failure_carries_its_code(client, tmp_path):
         (REPORT_PDF, "geometry", {}),
         (REPORT_PDF, "render", {"page_index": 0, "scale": float("nan")}),
         (REPORT_PDF, "render", {"page_index": 0, "rotation": 45}),
+        (REPORT_PDF, "render", {"page_index": 0, "clip": [900, 0, 999, 9]}),
+        (REPORT_PDF, "search", {"query": ""}),
+        (REPORT_PDF, "search", {"query": "a" * 1001}),
+        (REPORT_PDF, "text", {"page_index": 0, "partialResultToken": 1}),
+        (REPORT_PDF, "pages", {"priority": "high"}),
+        (REPORT_DOCX, "pages", {}),
         (REPORT_DOCX, "render", {"page_index": 0}),
     ],
 )

@@ -51,7 +51,10 @@ def test_a_hit_over_a_wrap_has_a_rectangle_for_each_line(broker, pdf, page):
 def test_hits_stream_from_the_page_that_is_named(broker):
     with broker.open(pdf_of(*chapters(300))) as document:
         parts = list(document.stream_search("chapter", 200))
-        assert list(dict.fromkeys(hit.page_index for part in parts for hit in part.hits)) == [*range(200, 300), *range(200)]
+        assert list(dict.fromkeys(hit.page_index for part in parts for hit in part.hits)) == [
+            *range(200, 300),
+            *range(200),
+        ]
         assert tuple(hit for part in parts for hit in part.hits) == document.search("chapter", 200).hits
 
 

@@ -3,7 +3,8 @@ import pytest
 
 from midashi.protocol.frames import HEADER, MORE, MessageTooLongError, ProtocolError, convert, decode, encode
 from midashi.protocol.messages import Answer, Open
-from midashi.protocol.replies import Batch, Indivisible, Piece, Progress
+from midashi.protocol.replies import Batch, Indivisible, Piece, progress_of
+from midashi.protocol.results import Heading
 
 ANSWER = Answer(7, Batch((Piece("潮" * 100, 0, "row", None, "\n"),), (), last=True))
 
@@ -11,7 +12,7 @@ ANSWER = Answer(7, Batch((Piece("潮" * 100, 0, "row", None, "\n"),), (), last=T
 def read(*chunks, frame_bytes=1000, message_bytes=1000):
     supply = iter(chunks)
     answer = decode(lambda: next(supply, b""), Answer, frame_bytes, message_bytes)
-    return Answer(answer.serial, convert(answer.reply, Progress))
+    return Answer(answer.serial, convert(answer.reply, progress_of(Heading | Piece)))
 
 
 def framed(body):

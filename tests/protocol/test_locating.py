@@ -9,7 +9,15 @@ from midashi.protocol.results import About
 def heading(id, page, rect=None, level=1, title="Title", **fields):
     place = {"rect": rect, "x": rect[0], "y": rect[3]} if rect else {}
     precision = "exact" if rect else "page"
-    return Heading(id=id, level=level, title=title, source="pdf-tag", precision=precision, page_index=page, **place | fields)
+    return Heading(
+        id=id,
+        level=level,
+        title=title,
+        source="pdf-tag",
+        precision=precision,
+        page_index=page,
+        **place | fields,
+    )
 
 
 def outline(*headings, page_count=9):
@@ -21,7 +29,9 @@ def ids_at(found, *points):
 
 
 def test_a_point_lies_under_the_last_heading_above_it_or_on_an_earlier_page():
-    found = outline(heading("a", 1, (250, 690, 350, 700)), heading("b", 1, (72, 390, 150, 400)), heading("c", 4))
+    found = outline(
+        heading("a", 1, (250, 690, 350, 700)), heading("b", 1, (72, 390, 150, 400)), heading("c", 4)
+    )
     assert ids_at(found, (0, 80, 10), (1, 80, 701), (1, 80, 700), (1, 500, 401)) == [None, None, "a", "a"]
     assert ids_at(found, (1, 10, 395), (3, 80, 790), (4, 0, 9999)) == ["b", "b", "c"]
 
