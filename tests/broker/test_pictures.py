@@ -29,10 +29,11 @@ def test_cancelling_pictures_costs_a_reading_nothing(scripted):
     drawing_hangs = "Script.answer = lambda *_: hang()"
     file = script("for n in range(200): yield heading(os.getpid()); time.sleep(0.005)", opening=drawing_hangs)
     document = scripted(worker={"cancel_grace_seconds": 0.01}).open(file)
-    reading = document.submit()
+    stream, parts = document.stream(), []
     for _ in range(5):
+        parts.append(next(stream))
         assert document.submit_render(0, timeout=0.1).exception().code == "timeout"
-    found = titles(reading.result())
+    found = titles(*parts, *stream)
     assert (len(found), len(set(found))) == (200, 1)
 
 

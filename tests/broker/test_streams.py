@@ -21,17 +21,14 @@ from tests.workers import (
 
 
 def heavy(count):
-    """Sections of a mebibyte each. A request for a page gives how many this process has read."""
-    file = script(
-        f"for n in range({count}): yield heading(n); yield Text('x' * 2**20, 0); latest['read'] = n"
-    )
-    return file.replace(
-        b"heading(os.getpid(), pages", b"heading(f'{os.getpid()} {latest.get(\"read\")}', pages"
-    )
+    """Sections of a mebibyte each. A request for a page gives its process, and how many that has read."""
+    section = "yield heading(n); yield Text('x' * 2**20, 0); latest['read'] += 1"
+    file = script(f"for n in range({count}): {section}", opening="latest.setdefault('read', 0)")
+    return file.replace(b"heading(os.getpid(), pages", b"heading((os.getpid(), latest['read']), pages")
 
 
 def state_of(document):
-    return tuple(titles(document.headings(0))[0].split())
+    return eval(titles(document.headings(0))[0])
 
 
 def has_paused(document):
@@ -48,7 +45,7 @@ def test_a_slow_consumer_neither_fills_the_host_nor_holds_up_another_document(sc
     broker = scripted()
     stream = (document := broker.open(heavy(30))).stream_sections()
     assert eventually(lambda: has_paused(document))
-    assert int(state_of(document)[1]) < 12
+    assert state_of(document)[1] < 12
     assert broker.open(script()).headings().complete
     assert section_titles(stream) == numbers(30)
 
@@ -64,13 +61,12 @@ def test_the_time_that_a_stream_is_paused_does_not_count_against_its_timeout(scr
 def test_a_paused_stream_keeps_its_worker_while_other_documents_are_read(scripted):
     broker = scripted()
     stream = (document := broker.open(heavy(40))).stream_sections()
-    parts, pids = [], set()
+    parts, worker = [], state_of(document)[0]
     for _ in range(3):
         assert eventually(lambda: has_paused(document))
-        pids.add(state_of(document)[0])
         assert broker.open(script()).headings().complete
         parts += [next(stream) for _ in range(8)]
-    assert (section_titles([*parts, *stream]), len(pids)) == (numbers(40), 1)
+    assert (section_titles([*parts, *stream]), state_of(document)) == (numbers(40), (worker, 40))
 
 
 def test_a_stream_that_keeps_losing_its_worker_reads_further_ahead_each_time(scripted):

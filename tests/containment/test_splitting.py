@@ -1,9 +1,22 @@
 """A reading in shares ends as it would in one worker, whichever workers take part."""
 
+import os
+
 import pytest
 
 import midashi
-from tests.workers import eventually, has_spare, is_gone, numbers, processes_of, script, titles, workers_of
+from tests.workers import (
+    eventually,
+    has_spare,
+    is_gone,
+    needs_posix,
+    numbers,
+    pdf_with,
+    processes_of,
+    script,
+    titles,
+    workers_of,
+)
 
 WORKERS = pytest.mark.parametrize("workers", [1, 2, 4])
 
@@ -78,13 +91,16 @@ def test_a_worker_that_cannot_open_the_document_costs_the_reading_nothing(script
     assert titles(broker.open(file).headings()) == numbers(8)
 
 
-def test_a_worker_that_cannot_start_costs_the_reading_nothing(scripted, monkeypatch):
+@needs_posix
+def test_a_worker_that_cannot_start_costs_a_long_pdf_nothing(scripted, monkeypatch):
     broker = scripted(3)
-    document = broker.open(divided("time.sleep(0.05); yield heading(index)"))
+    document = broker.open(pdf_with(*numbers(400)))
     assert eventually(lambda: has_spare(broker))
-    monkeypatch.setattr("socket.socketpair", lambda: open("/no/such/file"))  # noqa: SIM115
-    monkeypatch.setattr("subprocess.Popen", lambda *_, **__: open("/no/such/file"))  # noqa: SIM115
-    assert titles(document.headings()) == numbers(8)
+    monkeypatch.setattr("socket.socketpair", lambda: os.stat("no such file"))
+    holders = {worker.process.pid for worker in workers_of(broker) if worker.file}
+    for spare in (process for process in processes_of(broker) if process.pid not in holders):
+        spare.kill()
+    assert titles(document.headings()) == numbers(400)
 
 
 @WORKERS
