@@ -2,14 +2,13 @@
 
 import codecs
 import sys
-from collections.abc import Set
 from importlib import import_module
 from importlib.machinery import BuiltinImporter, FrozenImporter
 
 from ..protocol.parsers import Parser
 
 _MODULES: dict[Parser, tuple[str, ...]] = {
-    "pdf": (".pdf.isolation", ".pdf.randomness", ".pdf.warming", "pyexpat"),
+    "pdf": (".pdf.isolation", ".pdf.randomness", "pyexpat"),
     "docx": (".docx.reader",),
     "office_encryption": (".docx.encryption", "xml.dom.expatbuilder", "cryptography.hazmat.backends.openssl"),
 }
@@ -19,27 +18,16 @@ _CODECS = (
     "utf-32-be", "utf-32-le", "unicode-escape",
 )  # fmt: skip
 
-_warm: set[Parser] = set()
-
 
 def load(parser: Parser) -> None:
     for name in _CODECS:
         codecs.lookup(name)
     for name in _MODULES[parser]:
         import_module(name, __package__)
+    if parser == "pdf":
+        import_module(".pdf.content.skim", __package__).compile_ahead()
 
 
 def forbid_more() -> None:
     """From here on an import fails in the same way on every system, whatever files the worker could read."""
     sys.meta_path[:] = [BuiltinImporter, FrozenImporter]
-
-
-def warm_up(parsers: Set[Parser]) -> bool:
-    """Do once, in the template, what each of its forks would do again. False if that has been done."""
-    if "pdf" not in parsers or "pdf" in _warm:
-        return False
-    _warm.add("pdf")
-    from .pdf.warming import warm_up
-
-    warm_up()
-    return True

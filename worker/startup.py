@@ -9,9 +9,10 @@ from ..protocol import messages as m
 from ..protocol.parsers import Parser
 from ..protocol.replies import Greeting
 from . import libraries, system
+from .rehearsal import rehearse
 
-# The first two forks are a worker and its spare. A third means that warming up will pay.
-_FORKS_BEFORE_WARMING = 2
+# The first two forks are a worker and its spare. A third means that a rehearsal will pay.
+_FORKS_BEFORE_REHEARSING = 2
 
 
 class Forked(Exception):
@@ -23,6 +24,7 @@ class Startup:
         self._channel = channel
         self._lifeline: int | None = None
         self._parsers: frozenset[Parser] = frozenset()
+        self._rehearsed: set[Parser] = set()
         self._forks = 0
 
     def perform(self, command: m.Command) -> object:
@@ -34,7 +36,7 @@ class Startup:
             case m.Load():
                 libraries.load(command.parser)
                 self._parsers |= {command.parser}
-                gc.freeze()
+                gc.freeze()  # or a collection in a fork would write to, and so copy, every page
             case m.Fork():
                 return self._fork(self._channel.claim(command.channel))
             case m.Reap():
@@ -49,8 +51,8 @@ class Startup:
         if sys.platform != "linux":
             raise NotImplementedError
         assert self._lifeline is not None
-        if self._forks >= _FORKS_BEFORE_WARMING and libraries.warm_up(self._parsers):
-            gc.freeze()  # a collection in the fork would otherwise write to, and so copy, every page
+        if self._forks >= _FORKS_BEFORE_REHEARSING:
+            self._rehearse()
         self._forks += 1
         try:
             pid = os.fork()
@@ -63,6 +65,13 @@ class Startup:
         os.close(self._lifeline)
         self._channel.move_to(channel)
         raise Forked
+
+    def _rehearse(self) -> None:
+        for parser in self._parsers - self._rehearsed:
+            rehearse(parser)
+            self._rehearsed.add(parser)
+            gc.collect()
+            gc.freeze()
 
 
 def _reap(pid: int) -> int | None:

@@ -92,7 +92,7 @@ class Scheduler:
 
     def _make_move(self, draws: bool) -> bool:
         backlog, workers = self._backlogs[draws], self._roster.assigned(draws)
-        if not (backlog or any(worker.readings for worker in workers)):
+        if not (backlog or any(worker.readings and worker.state is State.IDLE for worker in workers)):
             return False
         files = dict.fromkeys(worker.file for worker in workers if worker.file)
         queues = [backlog.queue(file) for file in (*files, backlog.first_file_outside(files)) if file]

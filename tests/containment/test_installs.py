@@ -24,7 +24,8 @@ import errno, os, sys
 from midashi.worker.system import seccomp, syscall
 syscall.call("prctl", 38, 1, 0, 0, 0)  # PR_SET_NO_NEW_PRIVS
 number, equals, verdict = (0x20, 0, 0, 0), (0x15, 0, 1, 444), 0x06  # landlock_create_ruleset
-seccomp.install([number, equals, (verdict, 0, 0, 0x50000 | errno.ENOSYS), (verdict, 0, 0, 0x7FFF0000)])
+program = [number, equals, (verdict, 0, 0, 0x50000 | errno.ENOSYS), (verdict, 0, 0, 0x7FFF0000)]
+seccomp.install(seccomp.assemble(program))
 os.execv(sys.argv[1], sys.argv[1:])
 """
 

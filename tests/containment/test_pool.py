@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import midashi
+from midashi.worker.rehearsal import rehearse
 from tests.workers import (
     ENDLESS,
     LOCKED,
@@ -260,3 +261,11 @@ def test_a_result_is_not_kept_by_the_broker(scripted):
     document = scripted().open(counting(3, 0))
     outline = document.headings(timeout=100, cancel=midashi.CancelToken())
     assert eventually(lambda: sys.getrefcount(outline) == 2)
+
+
+@needs_linux
+@pytest.mark.parametrize(("parser", "headings"), [("pdf", 3), ("docx", 2)])
+def test_the_templates_own_samples_are_sound(parser, headings):
+    items = rehearse(parser)
+    assert [item.title for item in items if isinstance(item, midashi.Heading)] == ["A title"] * headings
+    assert not [item for item in items if isinstance(item, midashi.Notice)]

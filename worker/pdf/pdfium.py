@@ -6,7 +6,6 @@ through typed pointers, and lets a handle be a dictionary key.
 
 import ctypes
 import mmap
-import sys
 from array import array
 from collections import deque
 from collections.abc import Callable, Collection
@@ -15,7 +14,7 @@ from typing import Any, Literal, Self, cast
 
 import pypdfium2_raw as raw
 
-from ..fonts import FONT_FOLDERS
+from ..system import font_folders
 from .limitation import Limitation
 
 Handle = int
@@ -122,18 +121,17 @@ _READ_BLOCK = ctypes.CFUNCTYPE(c_int, _P, c_ulong, _P, c_ulong)
 LONGEST_FILE = c_ulong(-1).value
 
 
-def _initialize() -> None:
-    """On other systems, PDFium knows where the fonts are."""
+def _initialize() -> object:
+    """Gives what PDFium keeps a pointer to."""
     config = raw.FPDF_LIBRARY_CONFIG(version=2)
-    if sys.platform == "linux":
-        config.m_pUserFontPaths = _font_paths
+    if (folders := font_folders()) is not None:
+        paths: list[Any] = [ctypes.create_string_buffer(folder.encode()) for folder in folders]
+        config.m_pUserFontPaths = (ctypes.POINTER(ctypes.c_char) * (len(paths) + 1))(*paths)
     raw.FPDF_InitLibraryWithConfig(config)
+    return config
 
 
-# PDFium keeps the pointer.
-_font_folders: list[Any] = [ctypes.create_string_buffer(folder.encode()) for folder in FONT_FOLDERS]
-_font_paths = (ctypes.POINTER(ctypes.c_char) * (len(_font_folders) + 1))(*_font_folders)
-_initialize()
+_config = _initialize()
 
 
 def float_structure(*values: float) -> ctypes.Array[c_float]:

@@ -14,16 +14,17 @@ if sys.platform == "win32":
         allow_mapping,
         can_fork,
         confine,
+        font_folders,
         reach_process,
         read_at,
         start_program,
         tie_to_broker,
     )
 elif sys.platform == "darwin":
-    from .macos import allow_mapping, can_fork, confine, tie_to_broker
+    from .macos import allow_mapping, can_fork, confine, font_folders, tie_to_broker
     from .posix import Channel, reach_process, read_at, start_program
 else:
-    from .linux import allow_mapping, can_fork, confine, tie_to_broker
+    from .linux import allow_mapping, can_fork, confine, font_folders, tie_to_broker
     from .posix import Channel, reach_process, read_at, start_program
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "allow_mapping",
     "can_fork",
     "confine",
+    "font_folders",
     "reach_process",
     "read_at",
     "start_program",

@@ -4,8 +4,8 @@ import os
 import stat
 import struct
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 
 assert sys.platform == "linux"
 
@@ -22,23 +22,39 @@ _BIND_AND_CONNECT, _NETWORK_VERSION = 0b11, 4
 _ABSTRACT_SOCKETS_AND_SIGNALS, _SCOPE_VERSION = 0b11, 6
 
 
-def restrict(readable: Iterable[str]) -> None:
-    """Raises `OSError` where the kernel has no Landlock."""
-    version = syscall(_CREATE_RULESET, 0, 0, _ASK_VERSION)
+def is_available() -> bool:
+    with suppress(OSError):
+        return _version() > 0
+    return False
+
+
+@cache
+def ruleset(readable: tuple[str, ...]) -> int:
+    """Raises `OSError` where the kernel has no Landlock. A template makes it once, for all its forks."""
+    version = _version()
     handled = struct.pack(
         "=QQQ",
         (1 << _FILE_ACCESS_KINDS[min(version, max(_FILE_ACCESS_KINDS))]) - 1,
         _BIND_AND_CONNECT if version >= _NETWORK_VERSION else 0,
         _ABSTRACT_SOCKETS_AND_SIGNALS if version >= _SCOPE_VERSION else 0,
     )
-    ruleset = syscall(_CREATE_RULESET, handled, len(handled), 0)
+    descriptor = syscall(_CREATE_RULESET, handled, len(handled), 0)
+    for path in readable:
+        with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+            _allow_reading(descriptor, path)
+    return descriptor
+
+
+def restrict(readable: tuple[str, ...]) -> None:
+    descriptor = ruleset(readable)
     try:
-        for path in readable:
-            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
-                _allow_reading(ruleset, path)
-        syscall(_RESTRICT_SELF, ruleset, 0)
+        syscall(_RESTRICT_SELF, descriptor, 0)
     finally:
-        os.close(ruleset)
+        os.close(descriptor)  # a worker that kept it could add rules for the template's later forks
+
+
+def _version() -> int:
+    return syscall(_CREATE_RULESET, 0, 0, _ASK_VERSION)
 
 
 def _allow_reading(ruleset: int, path: str) -> None:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...protocol.protections import Mechanism
-from ..fonts import READABLE_FOLDERS
 
 assert sys.platform == "linux"
 
@@ -17,6 +16,7 @@ import fcntl
 import resource
 
 from . import landlock, seccomp
+from .fonts import FONT_FOLDERS, READABLE_FOLDERS
 from .posix import lower_limit, prepare_to_die
 from .syscall import call
 
@@ -40,6 +40,9 @@ def tie_to_broker(lifeline: int | None) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
     # A template must be able to learn how its forks ended, whatever the host has chosen for itself.
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    with suppress(OSError):  # `confine` will find the same, and go on without
+        seccomp.fixed_rules(landlock.is_available())
+        landlock.ruleset(READABLE_FOLDERS)
 
 
 def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Mechanism]:
@@ -57,8 +60,13 @@ def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Mechanism]:
         has_landlock = True
         yield "landlock"
     with suppress(OSError):
-        seccomp.restrict(lifeline, may_open=has_landlock)
+        seccomp.restrict(lifeline, has_landlock)
         yield "seccomp"
+
+
+def font_folders() -> tuple[str, ...] | None:
+    """Without Landlock a worker can open no font, so a template must not list any for it either."""
+    return FONT_FOLDERS if landlock.is_available() else ()
 
 
 def allow_mapping(size: int, *, is_last: bool) -> None:

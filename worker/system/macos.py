@@ -67,6 +67,11 @@ def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Mechanism]:
         yield "seatbelt"
 
 
+def font_folders() -> tuple[str, ...] | None:
+    """PDFium knows where they are."""
+    return None
+
+
 def allow_mapping(size: int, *, is_last: bool) -> None:
     """RLIMIT_AS counts a mapped file. Once no larger one can follow, the limit is made a hard one."""
     if _address_space is not None:

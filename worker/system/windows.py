@@ -69,6 +69,11 @@ def confine(memory_bytes: int, lifeline: int | None) -> Iterator[Mechanism]:
         yield "untrusted_integrity"
 
 
+def font_folders() -> tuple[str, ...] | None:
+    """PDFium knows where they are."""
+    return None
+
+
 def allow_mapping(size: int, *, is_last: bool) -> None:
     """A mapped file does not count against the limit here."""
 
