@@ -1,7 +1,6 @@
 """Accents that are drawn as glyphs of their own, over or under a letter, as TeX does."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ....protocol.values import Rect
@@ -27,10 +26,12 @@ class Accent(NamedTuple):
     mark: str
 
 
-def find_accents(characters: Characters, text: str) -> Iterator[Accent]:
-    for found in _ACCENT.finditer(text):
-        if (letter := _letter_under(characters, text, found.start())) is not None:
-            yield Accent(found.start(), letter, _MARKS.get(found[0], found[0]))
+def find_accents(characters: Characters, text: str) -> list[Accent]:
+    return [
+        Accent(found.start(), letter, _MARKS.get(found[0], found[0]))
+        for found in _ACCENT.finditer(text)
+        if (letter := _letter_under(characters, text, found.start())) is not None
+    ]
 
 
 def _letter_under(characters: Characters, text: str, accent: int) -> int | None:

@@ -3,7 +3,6 @@
 import ctypes
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from itertools import compress, repeat
 from math import ceil, hypot
@@ -36,8 +35,7 @@ _SAMPLE, _LETTER_HEIGHT = 12, 0.7
 class Characters:
     def __init__(self, page: pdfium.Page, limits: PdfLimits, quarter_turns: int) -> None:
         """The page is read as if it were turned clockwise so many times."""
-        with _viewed(page.handle, quarter_turns):
-            self._handle: Handle = pdfium.load_text(page.handle)
+        self._handle = _load_text(page.handle, quarter_turns)
         if not self._handle:
             raise pdfium.unreadable()
         self._pointer = ctypes.c_void_p(self._handle)
@@ -72,6 +70,8 @@ class Characters:
         text = units[: 2 * length].tobytes().decode("utf-16-le", "surrogatepass")
         if not length == len(text) == self.count:
             return None
+        if "\ufffe" not in text:
+            return text
         # The string has U+FFFE both for a hyphen at a wrap and for a glyph with no character.
         at = -1
         parts: list[str] = []
@@ -149,10 +149,20 @@ class Characters:
 
     def boxes(self, indexes: Sequence[int]) -> list[Rect]:
         """The tight boxes."""
+        return _rects(self._sides(indexes))
+
+    def rect(self, indexes: Sequence[int]) -> Rect | None:
+        """The union of the tight boxes, if PDF's numbers can express it."""
+        sides = self._sides(indexes)
+        if not sides or not abs(sum(sides)) < FAR:
+            return None
+        return min(sides[0::4]), min(sides[1::4]), max(sides[2::4]), max(sides[3::4])
+
+    def _sides(self, indexes: Sequence[int]) -> list[float]:
         sides, left, bottom, right, top = pdfium.rect_array("d", len(indexes))
         if not all(map(pdfium.character_box, repeat(self._handle), indexes, left, right, bottom, top)):
             raise pdfium.unreadable()
-        return _rects(sides)
+        return sides.tolist()
 
     def count_objects(self, span: range) -> int:
         """How many text objects follow each other in these characters."""
@@ -183,23 +193,21 @@ def _rects(sides: Iterable[float]) -> list[Rect]:
     return list(zip(side, side, side, side, strict=True))
 
 
-@contextmanager
-def _viewed(page: Handle, turns: int) -> Iterator[None]:
+def _load_text(page: Handle, turns: int) -> Handle:
     """PDFium sorts each line from left to right as displayed, so the page is turned to the text.
 
     It guesses from how a page is filled whether lines run across or down. For a tiny page it says across.
     """
-    left, top, right, bottom = pdfium.floats(pdfium.page_box, 4, page)
+    pdfium.page_box(page, _floats)
+    left, top, right, bottom = _four_floats(_floats)
     own = pdfium.page_rotation(page), (left, bottom, right, top)
     wanted = turns, (ceil(left), ceil(bottom), ceil(left) + 1, ceil(bottom) + 1)
-    if wanted == own:  # as most excerpts are
-        yield
-        return
-    _set_view(page, *wanted)
-    try:
-        yield
-    finally:
+    if wanted != own:  # most excerpts are that already
+        _set_view(page, *wanted)
+    text: Handle = pdfium.load_text(page)
+    if wanted != own:
         _set_view(page, *own)
+    return text
 
 
 def _set_view(page: Handle, turns: int, box: Rect) -> None:

@@ -13,7 +13,7 @@ from ..objects import Key
 from ..pdfium import Handle
 from ..text.line import Line, enclose
 from ..text.marked import StandIn
-from .characters import FAR, Characters
+from .characters import Characters
 from .marks import Marking
 from .page_objects import PageObjects
 from .runs import Runs
@@ -56,10 +56,8 @@ class Extraction:
         self._characters.close()
 
     def rect(self, lines: Iterable[Line]) -> Rect | None:
-        """The union of the tight glyph boxes, without white space, if PDF's numbers can express it."""
-        spans = (span for line in lines for span in line.spans)
-        boxes = self._characters.boxes([at for span in spans for at in span if self._spelling.has_ink(at)])
-        return enclose(boxes) if boxes and abs(sum(map(sum, boxes))) < FAR else None
+        """The union of the tight glyph boxes, without white space."""
+        return self._characters.rect(self._spelling.inked([span for line in lines for span in line.spans]))
 
     def cells(self, line: Line) -> list[tuple[str, Rect]]:
         """Each glyph's text and cell, without white space. `ActualText` gets the cells that it covers."""

@@ -25,9 +25,8 @@ class HeadingFilter:
     def __init__(self, page: PageObjects, keys: Set[Key]) -> None:
         """Takes all text but that of this marked content off the page."""
         page.keep_texts(lambda marking: not keys.isdisjoint(marking.keys))
-        page.note_invisible_text()
         # An outline widens the bounds by which PDFium compares objects, and an excerpt has no line widths.
-        for obj, mode in zip(page.texts, map(pdfium.text_mode, page.texts), strict=True):
+        for obj, mode in page.read_modes().items():
             if mode != pdfium.FILLED_TEXT:
                 pdfium.restyle(obj, pdfium.FILLED_TEXT)
         self._page = page
@@ -57,7 +56,7 @@ class HeadingFilter:
     def _direction(self, text: Handle) -> complex:
         """The way in which an object's glyphs follow each other on the page."""
         objects = self._page.with_forms_around(text)
-        matrix = reduce(multiply, (tuple(pdfium.floats(pdfium.object_matrix, 6, obj)) for obj in objects))
+        matrix = reduce(multiply, [tuple(pdfium.floats(pdfium.object_matrix, 6, obj)) for obj in objects])
         return -complex(*matrix[2:4]) if _is_column(text) else complex(*matrix[:2])
 
 

@@ -61,11 +61,12 @@ class PageObjects:
             del self.texts[obj]
             self.page.remove(obj, self._parents[obj])
 
-    def note_invisible_text(self) -> None:
-        modes = map(pdfium.text_mode, self.texts)
-        self.invisible = {
-            obj for obj, mode in zip(self.texts, modes, strict=True) if mode == pdfium.INVISIBLE_TEXT
-        }
+    def read_modes(self) -> dict[Handle, int]:
+        """How each text object is painted. It also notes which are invisible."""
+        modes = dict(zip(self.texts, map(pdfium.text_mode, self.texts), strict=True))
+        if pdfium.INVISIBLE_TEXT in modes.values():
+            self.invisible = {obj for obj, mode in modes.items() if mode == pdfium.INVISIBLE_TEXT}
+        return modes
 
     def reveal_spaces(self) -> None:
         """PDFium drops a text object that has no width, as a lone space has, and then guesses at spaces.

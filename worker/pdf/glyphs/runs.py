@@ -5,6 +5,7 @@ PDFium is asked about the two ends of each of its lines, and about the inside on
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 
@@ -38,15 +39,18 @@ class Runs:
 
     def read(self) -> list[Line]:
         """In PDFium's order, which is that of painting but within a line."""
-        by_glyph = RightToLeftRuns(self._characters, self._spelling, self._marking, self.right_to_left)
         is_ascii = self._text.isascii()
         for start, end in self._spelling.lines:
             if self._has_right_to_left and RIGHT_TO_LEFT.search(self._text, start, end):
-                self._runs += by_glyph.read(start, end)
+                self._runs += self._by_glyph.read(start, end)
             elif is_ascii or not self._interleave(start, end):
                 self._divide_by_marks(*self._drawn(start, end))
         runs = [run for run in self._runs if abs(sum(run.rect) + run.baseline + run.size) < FAR]
         return without_doubles(runs if is_ascii else with_columns(runs))
+
+    @cached_property
+    def _by_glyph(self) -> RightToLeftRuns:
+        return RightToLeftRuns(self._characters, self._spelling, self._marking, self.right_to_left)
 
     def _marking(self, obj: Handle | None) -> Marking:
         return self._marking_of(obj) if obj and self._marking_of else UNMARKED

@@ -11,7 +11,7 @@ from ...characters import SOFT_HYPHEN, UNKNOWN, respell
 from .. import pdfium
 from ..pdfium import Handle
 from ..text.line import is_space
-from .accents import find_accents
+from .accents import Accent, find_accents
 from .characters import NOTHING, WRAP_HYPHEN, Characters
 from .marks import Marking
 from .spaces import Spaces
@@ -48,8 +48,10 @@ class Spelling:
         self.lines = self._find_lines()
         """Where each of PDFium's lines starts and ends."""
         self._correct({at: self._unmapped(at) for at in self._find_unmapped()})
-        self._take_out(list(self._find_doubles()))
-        self._compose_accents()
+        if doubles := list(self._find_doubles()):
+            self._take_out(doubles)
+        if accents := find_accents(characters, self.text):
+            self._compose(accents)
         if not self.text.isascii():
             self._correct(Spaces(characters, self.text, invisible).corrections())
             self._correct(dict.fromkeys(self._find_hard_hyphens(), "-"))
@@ -69,8 +71,10 @@ class Spelling:
             return self.read(index, index + 2) if character < "\udc00" else ""
         return self.read(index, index + 1).replace(SOFT_HYPHEN, "")
 
-    def has_ink(self, index: int) -> bool:
-        return not self.text[index].isspace() or index in self._overlaid
+    def inked(self, spans: Iterable[range]) -> list[int]:
+        """The glyphs that are no white space."""
+        text, overlaid = self.text, self._overlaid
+        return [at for span in spans for at in span if not text[at].isspace() or at in overlaid]
 
     def is_substituted(self, index: int) -> bool:
         return index in self._substitutes
@@ -147,8 +151,7 @@ class Spelling:
             else:
                 seen.setdefault((self.text[at], cell), []).append((origin, obj))
 
-    def _compose_accents(self) -> None:
-        accents = list(find_accents(self._characters, self.text))
+    def _compose(self, accents: list[Accent]) -> None:
         for _, letter, mark in accents:
             base = self._substitutes.get(letter, self.text[letter]).replace("ı", "i").replace("ȷ", "j")
             self._substitutes[letter] = unicodedata.normalize("NFC", base + mark)

@@ -106,7 +106,7 @@ class _WholePage:
     def _objects(self) -> PageObjects:
         self._is_walked = True
         objects = PageObjects(self._page, self._survey, self._limits)
-        objects.note_invisible_text()
+        objects.read_modes()
         objects.reveal_spaces()
         return objects
 

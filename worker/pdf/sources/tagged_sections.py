@@ -79,6 +79,7 @@ class TaggedSections:
             self._waiting.append(entry := _Entry(block, len(places)))
             for place in places:
                 self._by_page.setdefault(block.parts[place].page, []).append((entry, place))
+            yield None
 
     def _pages(self) -> Generator[None, None, set[Ref]]:
         pages: set[Ref] = set()

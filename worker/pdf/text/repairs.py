@@ -44,9 +44,10 @@ def _is_next_in_column(upper: Line, lower: Line) -> bool:
 
 def without_doubles(runs: list[Line]) -> list[Line]:
     """Whole lines that are drawn again, for a bold look or a shadow. A shadow may be an artifact."""
-    counts = Counter([run.text for run in runs])
-    if len(counts) == len(runs):
+    texts = [run.text for run in runs]
+    if len(set(texts)) == len(runs):
         return runs
+    counts = Counter(texts)
     repeated = [at for at, run in enumerate(runs) if counts[run.text] > 1]
     # Near runs are neighbours in this order, and few others come between them.
     repeated.sort(key=lambda at: (runs[at].text, runs[at].left + 0.618 * runs[at].baseline))
