@@ -103,6 +103,19 @@ def test_a_side_note_stays_out_of_the_sentence_beside_it(paragraphs, page):
     assert sorted(paragraphs()) == ["A note", f"{FULL} {FULL} at noon."]
 
 
+@pytest.mark.parametrize("tagged", [True, False])
+def test_the_readings_of_ruby_come_after_their_sentence(sections_of, tagged):
+    page = Pdf(tagged=tagged).page()
+    with page.marked(page.pdf.element("P")):
+        page.text("夜になると遠くの船を照らす港の古い", at=(72, 600))
+        page.text("灯台", at=(72, 578))
+        page.text("とうだい", at=(72, 589), size=6)
+        page.text("が見える。", at=(86.4, 578))
+    assert (
+        sections_of(page.pdf).sections[0].text == "夜になると遠くの船を照らす港の古い灯台が見える。\nとうだい"
+    )
+
+
 def test_columns_that_are_painted_row_by_row_are_read_one_after_the_other(paragraphs, page):
     left, right = ([f"{side} line number {row} of the text" for row in range(4)] for side in ("west", "east"))
     for row in range(4):

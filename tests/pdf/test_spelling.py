@@ -326,6 +326,15 @@ def test_the_actual_text_of_spans_stands_in_for_their_pictures(read, sections_of
     assert (block.text, block.rect, result.notices) == ("Spring tides", (300, 498, 394, 510), ())
 
 
+def test_a_drawn_space_parts_two_pictures_of_words_that_overlap(sections_of, pdf, page):
+    paragraph = page.add("P", "High", at=(72, 500))
+    for word, x in (("spring", 104), ("tide", 146)):
+        page.extend(paragraph, " ", at=(x - 3, 500))
+        with page.marked(pdf.element("Span", paragraph, ActualText=word)):
+            picture(page, x - 4, 48)
+    assert sections_of(pdf).sections[0].text == "High spring tide"
+
+
 @pytest.mark.parametrize(
     ("written", "title"),
     [("Spring\x02\x03", "Spring"), ("Spring\x1b tides", "Spring tides"), ("\x1b\u656e\x1bSpring", "Spring")],

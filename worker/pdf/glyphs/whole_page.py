@@ -17,6 +17,7 @@ from ..pdfium import Handle
 from ..text.boxes import Orientation
 from ..text.line import ACROSS, Line
 from ..text.page_text import PageText
+from ..text.ruby import mark_ruby
 from .characters import Characters, quarter_turns
 from .extraction import Extraction, picture_boxes
 from .loader import PageLoader
@@ -42,22 +43,24 @@ def read_page(
     """
     content = Content(context, page)
     content.measured.update(mcid for _, mcid in replaced)
-    whole = _WholePage(content, listed)
+    whole = _WholePage(content, listed, replaced)
     extraction, direction = whole.read()
     with extraction:
         text = PageText(
             page.place, whole.box, extraction.runs, Orientation(direction, extraction.right_to_left)
         )
-        whole.add_pictures(text, replaced)
+        whole.add_pictures(text)
+        mark_ruby(text.runs)
         yield text, extraction
 
 
 class _WholePage:
     """A walk over all of a page's objects can cost more than its text, so it is made only where needed."""
 
-    def __init__(self, content: Content, listed: Set[Key]) -> None:
+    def __init__(self, content: Content, listed: Set[Key], replaced: Set[Key]) -> None:
         self._content = content
         self._listed = listed
+        self._replaced = replaced
         self.box = content.page.geometry().crop_box
         self._limits = content.context.limits
         self._survey = content.survey(exact=any(owner != content.page.ref for owner, _ in listed))
@@ -76,11 +79,9 @@ class _WholePage:
             extraction = self._read(quarter_turns(direction))
         return extraction, direction
 
-    def add_pictures(self, text: PageText, replaced: Set[Key]) -> None:
-        if replaced:
-            text.has_actual_text = True
-            if not replaced <= {key for run in text.runs for key in run.keys}:
-                text.pictures = picture_boxes(self._objects, replaced)
+    def add_pictures(self, text: PageText) -> None:
+        if self._replaced:
+            text.has_actual_text, text.pictures = True, picture_boxes(self._objects, self._replaced)
         if len(text.runs) <= _FEW_RUNS:
             text.has_picture = self._survey.has_heavy_artwork or self._draws_picture()
 
@@ -111,7 +112,12 @@ class _WholePage:
         return objects
 
     def _needs_walk(self) -> bool:
-        return len(self._survey.drawings) > 1 or self._has_actual_text() or self._lacks_cjk_font()
+        return (
+            bool(self._replaced)
+            or len(self._survey.drawings) > 1
+            or self._has_actual_text()
+            or self._lacks_cjk_font()
+        )
 
     def _lacks_cjk_font(self) -> bool:
         """Where the system has no font to stand in, glyphs have no width, and PDFium drops lone ones."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...reader import Text
 from .letters import BULLET, BULLETS, ends_sentence, finish
 from .line import Line, enclose
@@ -61,7 +63,11 @@ class Flow:
 
 
 def paragraphs_of(lines: Sequence[Line], page_index: int, wraps: Wraps) -> Iterator[Fragment]:
-    return (Fragment(paragraph, page_index, wraps) for paragraph in split_paragraphs(lines))
+    """The readings of ruby come last, together."""
+    for paragraph in split_paragraphs([line for line in lines if not line.is_ruby]):
+        yield Fragment(paragraph, page_index, wraps)
+    if ruby := [replace(line, text=f"{line.text} ", is_annotation=True) for line in lines if line.is_ruby]:
+        yield Fragment(Paragraph(ruby), page_index, Wraps())
 
 
 def continue_block(earlier: Text, later: Text, wraps: Wraps) -> tuple[Text, Text]:

@@ -26,6 +26,8 @@ GAP_BESIDE_CJK = 0.4
 _GAP_BESIDE_PUNCTUATION = 0.9
 # Wider than the spaces of a justified line: it parts columns or cells.
 COLUMN_GAP = 1.5
+# As a share of a box's height. A field or a picture of text has room above and below its letters.
+_SIZE_IN_BOX = 0.7
 # A line of prose is at least this wide. Labels and most cells are not.
 _PROSE_WIDTH = 10
 
@@ -51,13 +53,14 @@ class Line(Struct, gc=False):
     glyphs: tuple[Glyph, ...] = ()
     """Only where some are read from right to left."""
     is_annotation: bool = False
+    is_ruby: bool = False
 
     @classmethod
     def filling(cls, rect: Rect, text: str, direction: complex = ACROSS) -> "Line":
         """For text of which only a box is known."""
         left, bottom, right, top = project(rect, direction)
-        size = max(top - bottom, 1.0)
-        return cls(text, rect, direction, left, right, bottom + size / 5, size)
+        size = max((top - bottom) * _SIZE_IN_BOX, 1.0)
+        return cls(text, rect, direction, left, right, bottom + size / 3, size)
 
     @property
     def width(self) -> float:
