@@ -195,6 +195,18 @@ def test_a_value_that_the_page_also_paints_is_read_once(sections_of):
     assert sections_of(pdf).sections[0].text.count("Sea Swallow") == 1
 
 
+@pytest.mark.parametrize(
+    ("limit", "code"), [("objects_per_page", "object_limit"), ("characters_per_page", "character_limit")]
+)
+def test_annotations_past_a_quota_cost_only_themselves(limited, limit, code):
+    pdf, page = with_headings(tagged=True)
+    page["Annots"] = [Object(Subtype="/FreeText", Rect=[150, 556, 300, 572], Contents="Typed")] * 60
+    with limited(pdf={limit: 50}).open(pdf.save()) as document:
+        result = document.sections()
+    assert texts(result) == [("Boat", "Name:"), ("Berth", "Number:")]
+    assert_limited(result, code, truncated=True)
+
+
 def scan(page):
     image = Stream(b"\0", Subtype="/Image", Width=1, Height=1, ColorSpace="/DeviceGray", BitsPerComponent=8)
     page.draw(image, (612, 0, 0, 792, 0, 0))

@@ -11,6 +11,7 @@ from .tree import Tree
 
 _CELLS = ("/TD", "/TH")
 _NOTES = ("/Note", "/FENote")
+_WITHIN_LINE = INLINE - {"/Lbl", *_NOTES}
 
 
 @dataclass(slots=True)
@@ -95,9 +96,12 @@ class Blocks:
         self._stories.append(_Story(block=heading))
 
     def _cross(self, role: str | None, entering: bool) -> None:
+        """The start or the end of an element that may part blocks, cells or words."""
         story = self._stories[-1]
-        if role in _NOTES:
-            self._stories.append(_Story("note")) if entering else self._stories.pop()
+        if role in _NOTES and entering:
+            self._stories.append(_Story("note"))
+        elif role in _NOTES:
+            self._stories.pop()
         elif role == "/TR":
             self._end_block(story)
             story.rows += 1 if entering else -1
@@ -124,6 +128,3 @@ class Blocks:
     def _is_only_label(self, block: TaggedBlock) -> bool:
         """A label goes with the block after it."""
         return block.parts[-1].is_label
-
-
-_WITHIN_LINE = INLINE - {"/Lbl", *_NOTES}

@@ -3,23 +3,23 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Literal
 
+from ....protocol.replies import Joint
 from ....protocol.text import UNSPACED, is_unspaced
 from ...characters import SOFT_HYPHEN
 from .letters import finish, is_hangul
 from .line import Line
-
-Joint = Literal["", " "]
 
 _HYPHENS = "-\u2010"
 # A word may be cut here with no hyphen, and goes on with no space.
 _BREAKS_AFTER = re.compile(r"(?:\S[–—]|[^\s/]/|://)$")
 # Thai, Lao, Myanmar and Khmer wrap between words, but put no space there.
 _SOUTH_EAST_ASIAN = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{2}")
+# The scripts before this one all put spaces between words.
+_THAI = "\u0e00"
 _LAST_WORD = re.compile(r"[\w\-\u2010]*$")
 _FIRST_WORD = re.compile(r"[\w\-\u2010]*")
-_HYPHENATED = re.compile(r"([^\W\d]+)-\n([^\W\d]+)")
+_HYPHENATED = re.compile(r"\b([^\W\d]+)-\n([^\W\d]+)")
 _LONGEST_WORD = 48
 
 
@@ -72,7 +72,7 @@ class Wraps:
         """The text before a wrap, less a hyphen that only the wrap needed, and what stands for the wrap."""
         end, start = before.rstrip(), after.lstrip()
         last, first = end[-1:], start[:1]
-        if last.isalnum() and last < "\u0e00" and first < "\u0e00":
+        if last.isalnum() and last < _THAI and first < _THAI:  # nearly every wrap
             return before, " "
         if last == SOFT_HYPHEN or (last in _HYPHENS and end[-2:-1].strip(_HYPHENS + " ")):
             return self._mend_hyphen(end, start)
@@ -173,9 +173,8 @@ class Wraps:
     def _keeps_korean_words_whole(self) -> bool:
         """Half of all words end in one of the endings, and a quarter of all syllables are one."""
         wraps = _KOREAN_WRAP.findall(self._text)
-        return len(wraps) > _FEW_WRAPS and sum(last in _KOREAN_ENDINGS for last, _ in wraps) > 0.37 * len(
-            wraps
-        )
+        endings = sum(last in _KOREAN_ENDINGS for last, _ in wraps)
+        return len(wraps) > _FEW_WRAPS and endings > 0.37 * len(wraps)
 
     @cached_property
     def _pads_lines(self) -> bool:
