@@ -44,6 +44,11 @@ class Conversation:
     def is_alive(self) -> bool:
         return self.process is not None and self.process.verdict is None
 
+    @property
+    def is_ready_for_anything(self) -> bool:
+        """A spare that was confined before a format came into use can never load its parsers."""
+        return self.is_alive and self._process.parsers >= self._factory.parsers
+
     def may_take_another_document(self) -> bool:
         limits = self._limits.worker
         if self._single_use or self.documents_seen >= limits.documents_per_worker:
@@ -81,7 +86,6 @@ class Conversation:
 
     def work(self, task: Task, first: bool) -> None:
         """Take one step. After a failure the task has either failed, or is left to begin again elsewhere."""
-        self.tasks_begun += first
         self._single_use |= (
             task.job.draws
         )  # drawing changes the fonts with which any later document is measured
@@ -141,6 +145,7 @@ class Conversation:
         assert file.about
         if task.is_abandoned or (command := task.command(file.about, first=first)) is None:
             return
+        self.tasks_begun += first
         with self._reading(file):
             reply = self._process.ask(command, task.reply_type, task.longest_reply)
         if isinstance(reply, Batch):

@@ -64,7 +64,7 @@ class Pool:
         file.close()
         self.supervisor.release(file)
         file.released.on_done(lambda: self._files.discard(file))
-        if self._ended.done or self._start_ticket:
+        if self._ended.done or self._vacancy:
             file.released.resolve(None)
 
     def once_free(self, file: OpenFile) -> Outcome[None]:
@@ -79,8 +79,6 @@ class Pool:
     def once_ended(self) -> Outcome[None]:
         """Done when a pool that is closing has no process left."""
         ended: Outcome[None] = Outcome()
-        if self._start_ticket:
-            ended.resolve(None)
         self._ended.on_done(lambda: ended.resolve(None))
         return ended
 
@@ -89,6 +87,8 @@ class Pool:
         for file in self._files.copy():
             file.close()
         self.supervisor.stop()
+        if self._fill_vacancy():
+            self._note_end()
 
     def close(self) -> None:
         self.close_soon()
@@ -101,34 +101,39 @@ class Pool:
             job.outcome.cancel()
         try:
             self._start()
-        except Error as error:  # other threads' jobs were counting on this start too
-            for outcome in [outcome for file in self._files.copy() for outcome in file.outcomes.copy()]:
-                outcome.reject(error)
+        except Error as error:
+            job.outcome.reject(error)
 
     def _start(self) -> None:
+        """Any caller may start a thread, so it does no harm if Ctrl-C or the system prevents one start."""
         try:
-            self._start_ticket.pop()
-        except IndexError:
-            return
-        try:
-            BrokerThread(self._supervise, "supervisor").start()
+            if self._vacancy:
+                BrokerThread(self._supervise, "supervisor").start()
         except RuntimeError as error:
-            self._start_ticket.append(None)
             raise failures.refused(error) from None
 
     def _supervise(self) -> None:
-        try:
-            self.supervisor.run()
-        finally:  # even after a fault in the supervisor, no request may be left waiting
-            self.close_soon()
-            self._ended.resolve(None)
-            for file in self._files.copy():
-                file.released.resolve(None)
+        if self._fill_vacancy():
+            try:
+                self.supervisor.run()
+            finally:  # even after a fault in the supervisor, no request may be left waiting
+                self.close_soon()
+                self._note_end()
+
+    def _fill_vacancy(self) -> bool:
+        with suppress(IndexError):
+            return self._vacancy.pop()
+        return False
+
+    def _note_end(self) -> None:
+        self._ended.resolve(None)
+        for file in self._files.copy():
+            file.released.resolve(None)
 
     def _reset(self) -> None:
         self.supervisor = Supervisor(self.settings)
-        self._start_ticket: list[None] = [None]
-        """Whoever pops it starts the supervisor's thread."""
+        self._vacancy = [True]
+        """The thread that empties it becomes the supervisor."""
         self._ended: Outcome[None] = Outcome()
 
     def _leave_to_parent(self) -> None:

@@ -47,10 +47,8 @@ def suits(worker: Worker, task: Task) -> bool:
     file, conversation = task.job.file, worker.conversation
     if worker.state is State.STARTING:
         return True
-    assert file.handle and conversation.process
     must_be_new = file.needs_password or task.needs_fresh_worker
-    has_parsers = file.handle.parsers <= conversation.process.parsers
-    return conversation.is_alive and has_parsers and not (must_be_new and conversation.documents_seen)
+    return conversation.is_ready_for_anything and not (must_be_new and conversation.documents_seen)
 
 
 def _unreadiness(worker: Worker) -> tuple[bool, int]:

@@ -140,7 +140,7 @@ class Scheduler:
             if task.job.stage is Stage.IN_LINE:
                 self.set_stage(task.job, Stage.ACTIVE)
             worker.open(task)
-        elif task or self._has_idled(worker) or not worker.conversation.is_alive:
+        elif task or self._has_idled(worker) or not worker.conversation.is_ready_for_anything:
             self._release(worker)
 
     def _tend_idle(self, worker: Worker) -> None:
@@ -184,10 +184,10 @@ class Scheduler:
             self._blame(task, error)
 
     def _blame(self, task: Task, error: Exception) -> None:
-        """A task that wanted only a helper goes on with the workers that its document has."""
+        """A document that has a worker wanted this one only as a helper, and goes on without it."""
         job = task.job
         has_worker = any(worker.file is job.file for worker in self._roster.assigned(job.draws))
-        if has_worker and task.spreads and not task.needs_fresh_worker:
+        if has_worker and not task.needs_fresh_worker:
             self._without_helpers.add(job)
         else:
             job.outcome.reject(error)

@@ -14,6 +14,7 @@ FILE_SHARE_READ_WRITE_DELETE = 0x1 | 0x2 | 0x4
 OPEN_EXISTING = 3
 DUPLICATE_SAME_ACCESS = 0x2
 FILE_BASIC_INFO = 0
+ERROR_HANDLE_EOF = 38
 
 PROCESS_TERMINATE = 0x0001
 PROCESS_DUP_HANDLE = 0x0040
@@ -28,6 +29,18 @@ JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
 
 CURRENT_PROCESS = HANDLE(-1)
 _INVALID_HANDLE_VALUE = HANDLE(-1).value
+
+
+class Overlapped(ctypes.Structure):
+    """OVERLAPPED"""
+
+    _fields_ = (
+        ("Internal", c_size_t),
+        ("InternalHigh", c_size_t),
+        ("Offset", DWORD),
+        ("OffsetHigh", DWORD),
+        ("hEvent", HANDLE),
+    )
 
 
 class FileBasicInfo(ctypes.Structure):
@@ -101,6 +114,7 @@ GetFileInformationByHandleEx = _bind(
 GetFinalPathNameByHandle = _bind("GetFinalPathNameByHandleW", DWORD, HANDLE, wintypes.LPWSTR, DWORD, DWORD)
 IsProcessInJob = _bind("IsProcessInJob", BOOL, HANDLE, HANDLE, wintypes.PBOOL)
 OpenProcess = _bind("OpenProcess", HANDLE, DWORD, BOOL, DWORD)
+ReadFile = _bind("ReadFile", BOOL, HANDLE, LPVOID, DWORD, wintypes.LPDWORD, LPVOID)
 ReOpenFile = _bind("ReOpenFile", HANDLE, HANDLE, DWORD, DWORD, DWORD)
 SetInformationJobObject = _bind("SetInformationJobObject", BOOL, HANDLE, ctypes.c_int, LPVOID, DWORD)
 TerminateJobObject = _bind("TerminateJobObject", BOOL, HANDLE, UINT)

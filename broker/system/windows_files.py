@@ -6,12 +6,15 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
+from ctypes.wintypes import DWORD
 
 assert sys.platform == "win32"
 
 import msvcrt
 
 from . import kernel32 as k
+
+_CHUNK_BYTES = 2**20
 
 
 def open_path(path: str) -> int:
@@ -25,10 +28,26 @@ def open_path(path: str) -> int:
 
 
 def read_at(descriptor: int, offset: int, count: int) -> bytes:
-    """Windows has no `pread`, so this reads through a handle with an offset of its own."""
-    with open(duplicate(descriptor), "rb", buffering=0) as file:
-        file.seek(offset)
-        return file.read(count)
+    """The offset goes with the read, so several threads may share the descriptor."""
+    buffer, length = ctypes.create_string_buffer(count), DWORD()
+    place = k.Overlapped(Offset=offset % 2**32, OffsetHigh=offset // 2**32)
+    try:
+        k.ReadFile(msvcrt.get_osfhandle(descriptor), buffer, count, ctypes.byref(length), ctypes.byref(place))
+    except OSError as error:
+        if error.winerror != k.ERROR_HANDLE_EOF:
+            raise
+    return buffer.raw[: length.value]
+
+
+def duplicate(descriptor: int) -> int:
+    """qpdf moves the offset here, so each worker needs one of its own, which `os.dup` would not give."""
+    try:
+        return _reopen(descriptor)
+    except OSError:  # a file that has been deleted cannot be opened again, though it can still be read
+        offsets = range(0, os.fstat(descriptor).st_size, _CHUNK_BYTES)
+        return private_copy(
+            (read_at(descriptor, offset, _CHUNK_BYTES) for offset in offsets), in_memory=False
+        )
 
 
 def change_time(descriptor: int, status: os.stat_result) -> int:
@@ -51,7 +70,7 @@ def describe_entry(descriptor: int, status: os.stat_result) -> object:
 def reopen(descriptor: int) -> int | None:
     """The same file with an offset of its own, and no right but to read."""
     with suppress(OSError):
-        return duplicate(descriptor)
+        return _reopen(descriptor)
     return None
 
 
@@ -60,11 +79,10 @@ def private_copy(chunks: Iterable[bytes], *, in_memory: bool) -> int:
     with tempfile.TemporaryFile(prefix="midashi-") as file:
         file.writelines(chunks)
         file.flush()
-        return duplicate(file.fileno())
+        return _reopen(file.fileno())
 
 
-def duplicate(descriptor: int) -> int:
-    """Each reader needs an offset of its own here, which `os.dup` would not give."""
+def _reopen(descriptor: int) -> int:
     original = msvcrt.get_osfhandle(descriptor)
     return _as_descriptor(k.ReOpenFile(original, k.GENERIC_READ, k.FILE_SHARE_READ_WRITE_DELETE, 0))
 

@@ -1,7 +1,9 @@
 import contextlib
 import gzip
 import io
+import itertools
 import os
+import sys
 import time
 import zipfile
 
@@ -196,3 +198,15 @@ def test_a_callers_file_that_is_closed_as_it_is_shared_never_gives_another(broke
         monkeypatch.setattr(system, "reopen", close_first)
         with pytest.raises(midashi.UnreadableError, match="closed"):
             broker.open(file)
+
+
+def test_a_deleted_file_that_the_system_will_not_open_again_still_reaches_a_worker(broker, path, monkeypatch):
+    """Windows refuses that, and Wine does not."""
+    with broker.open(path) as document:
+        path.unlink()
+        if sys.platform == "win32":
+            reopen, calls = system.windows_files._reopen, itertools.count()
+            monkeypatch.setattr(
+                system.windows_files, "_reopen", lambda file: reopen(file if next(calls) else -1)
+            )
+        assert document.render(0, 0.1).geometry.page_index == 0

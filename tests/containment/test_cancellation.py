@@ -109,7 +109,7 @@ def test_a_bystander_gets_each_heading_once_though_another_request_cost_it_its_w
     stuck, worker = hung(document, lambda _: document.submit(1))
     stuck.cancel()
     assert titles(first, *stream) == numbers(300)
-    assert is_gone(worker)
+    assert eventually(lambda: is_gone(worker))
 
 
 def test_a_callback_that_blocks_does_not_stop_supervision(scripted):

@@ -50,7 +50,7 @@ def test_each_failure_has_its_code_and_other_documents_never_notice(scripted, mi
     assert failing.exception().code == code
     assert advice in failing.exception().message
     assert titles(queued.result()) == ["fine"]
-    assert is_gone(worker)
+    assert eventually(lambda: is_gone(worker))
     assert document.headings(3).complete
 
 

@@ -95,3 +95,19 @@ def test_the_work_for_each_waiting_document_does_not_grow_with_their_number(scri
         return next(calls)
 
     assert calls_for(200) < 15 * calls_for(20)
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_ctrl_c_while_a_broker_starts_does_not_hang_the_exit(started):
+    code = f"""
+        import threading
+        start = threading.Thread.start
+        def interrupted(thread):
+            threading.Thread.start = start
+            {started} and start(thread)
+            raise KeyboardInterrupt
+        threading.Thread.start = interrupted
+        try: midashi.Broker()
+        except KeyboardInterrupt as error: kept = error
+    """
+    assert output_of(code) == ""
