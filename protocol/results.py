@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, Self
 
 from msgspec.structs import replace
@@ -127,6 +127,13 @@ class Result(About, frozen=True, kw_only=True):
             notices=distinct,
             **content,
         )
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """One result from a stream's parts, as in `Outline.join(parts)`."""
+        (content,) = set(cls.__struct_fields__) - set(Result.__struct_fields__)
+        items = tuple(item for part in parts for item in getattr(part, content))
+        return cls.build(parts[0], (notice for part in parts for notice in part.notices), **{content: items})
 
 
 class Sections(Result, frozen=True, kw_only=True):

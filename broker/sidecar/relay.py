@@ -31,12 +31,6 @@ class Relay:
                 if not (future := self._stream.submit_next()).done():
                     future.add_done_callback(self._pass_on)
                     return
-            self.outcome.resolve(_join(self._whole, self._parts))
+            self.outcome.resolve(self._whole.join(self._parts))
         except Exception as error:
             self.outcome.reject(error)
-
-
-def _join(kind: type[Result], parts: list[Result]) -> Result:
-    (content,) = set(kind.__struct_fields__) - set(Result.__struct_fields__)
-    items = tuple(item for part in parts for item in getattr(part, content))
-    return kind.build(parts[0], (notice for part in parts for notice in part.notices), **{content: items})

@@ -50,6 +50,14 @@ def test_vertical_text_goes_leftwards_and_a_turned_page_rightwards():
     assert ids_at(turned, (0, 100, 100), (0, 400, 750)) == [None, "a"]
 
 
+def test_other_headings_tell_which_way_a_sideways_page_is_read():
+    rect, to_its_left = (300, 500, 312, 700), (200, 500, 212, 700)
+    among_level_ones = outline(heading("a", 0, (72, 690, 150, 700)), heading("b", 1, rect, title="灯台の光"))
+    assert ids_at(among_level_ones, (1, 100, 100), (1, 400, 750)) == ["a", "b"]
+    turned_left = outline(heading("a", 0, rect), heading("b", 0, to_its_left))
+    assert ids_at(turned_left, (0, 400, 0), (0, 250, 0), (0, 100, 0)) == [None, "a", "b"]
+
+
 def test_bookmarks_that_are_out_of_order_go_by_their_places():
     found = outline(heading("late", 5), heading("low", 2, y=100), heading("high", 2, y=500))
     assert ids_at(found, (2, 0, 300), (2, 0, 50), (3, 0, 0), (6, 0, 0)) == ["high", "low", "low", "late"]
