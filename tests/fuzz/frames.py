@@ -18,12 +18,13 @@ import msgpack
 import msgspec
 
 with atheris.instrument_imports(include=["midashi"]):
-    from midashi.broker import checks
-    from midashi.broker.readings import Reading, Selection
-    from midashi.protocol import frames
-    from midashi.protocol import messages as m
+    from midashi.broker.jobs.collect import collector_for
+    from midashi.protocol import checks, frames
+    from midashi.protocol import requests as r
+    from midashi.protocol.messages import Answer
+    from midashi.protocol.replies import Batch, Divided, Failure, Piece, progress_of
 
-from midashi import Error, Heading, Limits, Notice, PageGeometry, Picture
+from midashi import Error, Heading, Hit, Limits, Link, Notice, PageGeometry, Picture
 from midashi.protocol.results import About
 
 LIMITS = Limits.load(response={"result_bytes": 20_000, "title_units": 20})
@@ -33,15 +34,30 @@ GEOMETRY = PageGeometry(page_index=0, media_box=BOX, crop_box=BOX, rotate=0, use
 HEADING = Heading(
     id="t1", level=1, title="潮", source="pdf-tag", precision="exact", page_index=1, rect=BOX, x=0.0, y=2.0
 )
+REPAIRED = (Notice("repaired", 0, "Repaired."),)
 REPLIES = [
-    m.Ready(1, frozenset({"seccomp"})),
-    m.Opened(ABOUT),
-    m.Batch((HEADING, HEADING), (Notice("repaired", 0, "Repaired."),), last=True),
-    m.Batch((m.Piece("a", 0, "row", BOX, "\n"), HEADING, m.Piece("b", 2, "note", None, " ")), (), last=True),
-    m.Measured(GEOMETRY),
-    m.Drawn(Picture(width=2, height=2, pixels=bytes(12), scale=1.0, rotation=0, geometry=GEOMETRY)),
-    m.Failed("damaged", "Damaged."),
+    ABOUT,
+    Batch((HEADING,), REPAIRED, last=True),
+    Batch((Piece("a", 0, "row", BOX, "\n"), HEADING, Piece("b", 2, "note", None, " ")), (), last=True),
+    Batch((Piece("a", 0, "paragraph", BOX, "\n"), Piece("b", 0, "paragraph", BOX, None)), (), last=True),
+    Batch((Hit(page_index=1, rects=(BOX, BOX), excerpt="潮"),), REPAIRED, last=True, progress=0.5),
+    Batch((Link(rect=BOX, uri="https://example.org"), Link(rect=BOX, page_index=2, y=1.0)), (), last=True),
+    Batch(tuple(msgspec.structs.replace(GEOMETRY, page_index=at) for at in range(3)), (), last=True),
+    Divided(2),
+    GEOMETRY,
+    Picture(width=2, height=2, pixels=bytes(12), scale=1.0, rotation=0, geometry=GEOMETRY),
+    Failure("damaged", "Damaged."),
 ]
+READINGS = (
+    r.ReadHeadings(page_index=1),
+    r.ReadSections(),
+    r.Search("a"),
+    r.ListPages(),
+    r.ReadText(0),
+    r.ListLinks(0),
+)
+QUERIES = r.Measure(0), r.Render(0), r.Render(0, clip=(0, 0, 9, 9))
+REFUSALS = frames.ProtocolError, EOFError, Error
 ODD_VALUES = [None, True, -1, 0, 2, 2**31, 2**64 - 1, 1e38, 5e-324, float("nan"), "", "page", b"", [], {}]
 ODD_VALUES += [msgpack.Timestamp(0), msgpack.ExtType(1, b""), "x" * 300, [[]] * 40]
 
@@ -52,8 +68,12 @@ def fuzz(data):
         return
     frame_bytes, stream = 32 + data[0] // 2 * 8, data[1:]
     chunks = iter([stream] if data[0] % 2 else in_frames(stream, frame_bytes))
-    with contextlib.suppress(frames.ProtocolError, EOFError, Error):
-        use(frames.decode(lambda: next(chunks, b""), m.Answer, frame_bytes, 4096).reply)
+    with contextlib.suppress(*REFUSALS):
+        reply = frames.decode(lambda: next(chunks, b""), Answer, frame_bytes, 4096).reply
+        for request in (*READINGS, *QUERIES):
+            with contextlib.suppress(*REFUSALS):
+                (collect if request in READINGS else check)(request, reply)
+        checks.check_about(frames.convert(reply, About), LIMITS.response)
 
 
 def in_frames(body, size):
@@ -62,21 +82,22 @@ def in_frames(body, size):
         yield frames.HEADER.pack(len(piece) | frames.MORE * (start + size < len(body))) + piece
 
 
-def use(reply):
-    match reply:
-        case m.Opened():
-            checks.check_about(reply.about, LIMITS.response)
-        case m.Measured():
-            checks.check_geometry(reply.geometry, 0)
-            reply.geometry.from_pixels(*reply.geometry.size())
-        case m.Drawn():
-            checks.check_picture(reply.picture, m.Draw(0, 1.0, 0), LIMITS.response)
-        case m.Batch():
-            for selection in (Selection("auto", sections=True), Selection("tags", page_index=1)):
-                job = Reading(selection, LIMITS, None, None)
-                job.begin(ABOUT)
-                if job.accept(reply) is None:
-                    json.dumps(job.future.result().to_dict(), allow_nan=False, ensure_ascii=False).encode()
+def collect(request, plain):
+    batch = frames.convert(plain, progress_of(request.item))
+    if isinstance(batch, Batch):
+        request.check(batch, ABOUT, LIMITS.response)
+        collector = collector_for(request, LIMITS)
+        collector.add(batch)
+        json.dumps(msgspec.to_builtins(collector.take(ABOUT)), allow_nan=False, ensure_ascii=False).encode()
+
+
+def check(query, plain):
+    reply = frames.convert(plain, query.reply)
+    if isinstance(reply, tuple) and query.clip:  # the clip is said to miss the page, which is a `ValueError`
+        return
+    query.check(reply, ABOUT, LIMITS.response)
+    geometry = getattr(reply, "geometry", reply)
+    geometry.from_pixels(*geometry.size())
 
 
 def mutate(data, most_bytes, seed):
@@ -98,7 +119,7 @@ def swap(value, chance):
 
 def write_seeds(folder):
     for index, reply in enumerate(REPLIES):
-        answer = m.Answer(0, reply)
+        answer = Answer(0, reply)
         body = msgpack.packb(msgspec.to_builtins(answer, builtin_types=(bytes,)))
         Path(folder, f"body{index}").write_bytes(b"\xfe" + body)
         Path(folder, f"stream{index}").write_bytes(b"\x11" + b"".join(frames.encode(answer, 64)))

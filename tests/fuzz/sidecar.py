@@ -36,6 +36,14 @@ REQUESTS = [
     ("sections", {"document": 1, "source": "bookmarks"}),
     ("geometry", {"document": 1, "page_index": 0}),
     ("render", {"document": 1, "page_index": 1, "scale": 0.01, "rotation": 90}),
+    ("render", {"document": 1, "page_index": 1, "scale": 16, "clip": [0, 0, 9, 9], "priority": 1}),
+    ("search", {"document": 1, "query": "light", "start_page_index": 2, "partialResultToken": 1}),
+    ("headings", {"document": 1, "pages": [[0, 3, 2]]}),
+    ("pages", {"document": 1}),
+    ("text", {"document": 1, "page_index": 0}),
+    ("links", {"document": 1, "page_index": 0}),
+    ("open", {"data": "JVBERg=="}),
+    ("version", {}),
     ("$/cancelRequest", {"id": 4}),
     ("close", {"document": 1}),
 ]
@@ -48,8 +56,8 @@ ODD_VALUES = rb"""null true 0 -1 1.0 1e-320 1e308 1e999 NaN 2147483648 184467440
 class SampleOnly(midashi.Broker):
     """Whatever path the fuzzer makes up, only the sample is opened."""
 
-    def open(self, _, *arguments, **keywords):
-        return super().open(SAMPLE, *arguments, **keywords)
+    def _open(self, _, *arguments, **keywords):
+        return super()._open(SAMPLE, *arguments, **keywords)
 
 
 class Complaints(logging.Handler):
@@ -60,10 +68,15 @@ class Complaints(logging.Handler):
 
 
 class Answers:
+    """It stands in for the outbox."""
+
     def __init__(self):
         self.messages, self.arrived = [], threading.Condition()
 
-    def add(self, body):
+    def reserve(self, ticket, for_picture):
+        pass
+
+    def send(self, body, ticket=None):
         with self.arrived:
             self.messages.append(json.loads(body, parse_constant=lambda name: 1 / 0))
             self.arrived.notify()
@@ -104,7 +117,7 @@ def check_session(data):
     bodies = items + data.split(b"\n")
     expected = Counter(id for id in map(request_id, bodies) if id is not None)
     answers = Answers()
-    with Session(broker, answers.add) as session:
+    with Session(broker, answers) as session:
         if b'"document"' in data:
             session.receive(request("first", *REQUESTS[0]))
             with answers.arrived:
