@@ -41,13 +41,11 @@ def read_at(descriptor: int, offset: int, count: int) -> bytes:
 
 def duplicate(descriptor: int) -> int:
     """qpdf moves the offset here, so each worker needs one of its own, which `os.dup` would not give."""
-    try:
-        return _reopen(descriptor)
-    except OSError:  # a file that has been deleted cannot be opened again, though it can still be read
-        offsets = range(0, os.fstat(descriptor).st_size, _CHUNK_BYTES)
-        return private_copy(
-            (read_at(descriptor, offset, _CHUNK_BYTES) for offset in offsets), in_memory=False
-        )
+    if (reopened := reopen(descriptor)) is not None:
+        return reopened
+    # A file that has been deleted cannot be opened again, though it can still be read.
+    offsets = range(0, os.fstat(descriptor).st_size, _CHUNK_BYTES)
+    return private_copy((read_at(descriptor, offset, _CHUNK_BYTES) for offset in offsets), in_memory=False)
 
 
 def change_time(descriptor: int, status: os.stat_result) -> int:
@@ -70,7 +68,11 @@ def describe_entry(descriptor: int, status: os.stat_result) -> object:
 def reopen(descriptor: int) -> int | None:
     """The same file with an offset of its own, and no right but to read."""
     with suppress(OSError):
-        return _reopen(descriptor)
+        reopened = _reopen(descriptor)
+        # Wine goes by the file's name, which another may have taken.
+        if os.path.sameopenfile(descriptor, reopened):
+            return reopened
+        os.close(reopened)
     return None
 
 

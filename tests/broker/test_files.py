@@ -1,9 +1,7 @@
 import contextlib
 import gzip
 import io
-import itertools
 import os
-import sys
 import time
 import zipfile
 
@@ -200,13 +198,7 @@ def test_a_callers_file_that_is_closed_as_it_is_shared_never_gives_another(broke
             broker.open(file)
 
 
-def test_a_deleted_file_that_the_system_will_not_open_again_still_reaches_a_worker(broker, path, monkeypatch):
-    """Windows refuses that, and Wine does not."""
+def test_a_file_that_has_been_deleted_still_reaches_another_worker(broker, path):
     with broker.open(path) as document:
         path.unlink()
-        if sys.platform == "win32":
-            reopen, calls = system.windows_files._reopen, itertools.count()
-            monkeypatch.setattr(
-                system.windows_files, "_reopen", lambda file: reopen(file if next(calls) else -1)
-            )
         assert document.render(0, 0.1).geometry.page_index == 0

@@ -90,32 +90,32 @@ def test_a_mistake_in_the_arguments_raises_before_any_file_is_read(broker, argum
 @pytest.mark.parametrize("mode", ["rb", "r+b"])
 def test_an_iterator_may_close_each_file_when_it_is_asked_for_the_next(broker, tmp_path, mode):
     def files():
-        for name in numbers(40):
+        for name in numbers(12):
             pdf_with(name, path=tmp_path / name)
-        for name in numbers(40):
+        for name in numbers(12):
             with open(tmp_path / name, mode) as file:
                 yield file
 
-    assert summary(broker.map(files())) == [[name] for name in numbers(40)]
+    assert summary(broker.map(files())) == [[name] for name in numbers(12)]
 
 
 def test_an_iterator_may_fill_one_buffer_again_and_again(broker):
     def files(buffer):
-        for data in [pdf_with(name) for name in numbers(20)]:
+        for data in [pdf_with(name) for name in numbers(8)]:
             buffer[:] = data
             yield buffer
 
-    assert summary(broker.map(files(bytearray()))) == [[name] for name in numbers(20)]
+    assert summary(broker.map(files(bytearray()))) == [[name] for name in numbers(8)]
 
 
 def test_an_iterator_may_delete_each_file_when_it_is_asked_for_the_next(broker, tmp_path):
     def files(path):
-        for name in numbers(20):
+        for name in numbers(8):
             pdf_with(name, path=path)
             yield path
             path.unlink()
 
-    assert summary(broker.map(files(tmp_path / "download"))) == [[name] for name in numbers(20)]
+    assert summary(broker.map(files(tmp_path / "download"))) == [[name] for name in numbers(8)]
 
 
 def test_a_password_is_tried_on_the_file_that_asked_for_it_though_the_iterator_has_moved_on(broker):

@@ -35,11 +35,10 @@ def test_shares_are_joined_in_order_however_they_finish(scripted, workers):
 @WORKERS
 @pytest.mark.parametrize("read", [lambda document: [document.headings()], lambda document: document.stream()])
 def test_as_many_workers_take_part_as_are_free(scripted, workers, read):
-    file = divided("time.sleep(0.1); yield heading(os.getpid())", count=40)
-    pids = set()
-    for part in read(scripted(workers, worker={"cancel_grace_seconds": 1}).open(file)):
-        pids.update(titles(part))
-    assert len(pids) == workers
+    file = divided("time.sleep(0.05); yield heading(os.getpid())", count=20)
+    document = scripted(workers).open(file)
+    # Where workers start slowly, the first readings are over before the last worker has come.
+    assert eventually(lambda: len(set(titles(*read(document)))) == workers, 60)
 
 
 def test_a_stream_gives_the_first_share_while_it_is_still_being_read(scripted):
