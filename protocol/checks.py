@@ -16,7 +16,12 @@ from .viewing import SAFE_URI, Hit, Link
 
 _ID = re.compile("[a-z0-9-]{1,64}")
 _WORD_SOURCES = {"auto": ("docx-style", "docx-outline"), "tags": ("docx-style",)}
-_PDF_SOURCES = {"auto": ("pdf-tag", "pdf-bookmark"), "tags": ("pdf-tag",), "bookmarks": ("pdf-bookmark",)}
+_PDF_SOURCES = {
+    "auto": ("pdf-tag", "pdf-bookmark", "pdf-contents"),
+    "tags": ("pdf-tag",),
+    "bookmarks": ("pdf-bookmark",),
+    "contents": ("pdf-contents",),
+}
 
 
 def require(condition: object, otherwise: str) -> None:
@@ -124,6 +129,7 @@ def _check_heading(heading: Heading, about: About, source: Source, limits: Respo
         has_page = heading.page_index is not None and heading.precision != "paragraph"
         fits = has_page and heading.source in _PDF_SOURCES[source]
     require(fits, "a heading that does not fit the format or the source")
+    require(heading.source != "pdf-contents" or heading.precision == "exact", "an entry that was not found")
     require(_position_fits(heading), "a position that contradicts its precision")
 
 

@@ -5,10 +5,13 @@ from typing import Literal, get_args
 # Worth knowing, but the result is still complete.
 RemarkCode = Literal[
     "untagged",
+    "partly_tagged",
     "no_tagged_headings",
     "parent_tree_derived",
     "repaired",
     "bookmark_without_page",
+    "bookmarks_unconfirmed",
+    "contents_entry_not_found",
     "page_labels_broken",
     "page_without_text",
     "outline_levels_only",
@@ -57,6 +60,7 @@ QuotaCode = Literal[
     "object_limit",
     "character_limit",
     "structure_limit",
+    "contents_limit",
     "heading_limit",
     "hit_limit",
     "title_limit",
@@ -77,6 +81,7 @@ Reason = Literal[
     "title_not_found",
     "title_ambiguous",
     "page_not_read",
+    "no_destination",
 ]
 
 LIMITATION_CODES: frozenset[str] = frozenset(get_args(LimitationCode))

@@ -70,6 +70,9 @@ class PdfLimits(Value, frozen=True):
     structure_steps_per_walk: Amount
     parent_tree_pending: Amount
     structure_depth: Depth
+    contents_pages: Amount
+    contents_entries: Amount
+    contents_offsets_per_page: Amount
 
 
 class DocxLimits(Value, frozen=True):

@@ -21,7 +21,7 @@ RULES_VERSION = 2
 PASSAGE_CHARS = 1500
 
 Format = Literal["pdf", "docx"]
-Source = Literal["auto", "tags", "bookmarks"]
+Source = Literal["auto", "tags", "bookmarks", "contents"]
 BlockKind = Literal["paragraph", "item", "row", "note"]
 
 
@@ -32,7 +32,7 @@ class Heading(Value, frozen=True, kw_only=True):
     level: Ordinal
     title: str
     number: str | None = None
-    source: Literal["pdf-tag", "pdf-bookmark", "docx-style", "docx-outline"]
+    source: Literal["pdf-tag", "pdf-bookmark", "pdf-contents", "docx-style", "docx-outline"]
     precision: Literal["exact", "point", "page", "paragraph"]
     reason: Reason | None = None
     page_index: Index | None = None

@@ -89,9 +89,9 @@ def _reading(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--source",
-        choices=("auto", "tags", "bookmarks"),
+        choices=("auto", "tags", "bookmarks", "contents"),
         default="auto",
-        help="default: tags, else bookmarks",
+        help="default: tags, else bookmarks, else printed contents",
     )
     add("--repair", action=BooleanOptionalAction, default=True, help="repair a damaged PDF, in memory")
     add("--password-file", metavar="FILE", help="its first line; else MIDASHI_PASSWORD, else a prompt")

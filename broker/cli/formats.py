@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ...protocol.errors import Error
-from ...protocol.results import PASSAGE_CHARS, Heading, Node, Outline, Passage, Sections
+from ...protocol.results import PASSAGE_CHARS, Heading, Node, Outline, Passage, Sections, Source
 from . import markdown
 from .console import UNSAFE, encode_output, output_is_utf8, printable, spell_out
 
@@ -15,6 +15,15 @@ Answer = Outline | Sections | Error
 
 # A file chooses its own levels, and with no bound the indentation would grow as their square.
 _DEEPEST_INDENT = 32
+
+_ORIGINS = {"pdf-bookmark": "from bookmarks", "pdf-contents": "from printed contents"}
+_IN_PDF = {
+    "auto": "looked for tags, bookmarks and printed contents",
+    "tags": "looked for tags",
+    "bookmarks": "looked for bookmarks",
+    "contents": "looked for printed contents",
+}
+_IN_WORD = {"auto": "looked for heading styles and outline levels", "tags": "looked for heading styles"}
 
 
 def prepare(options: Namespace, *, several: bool) -> Callable[[str, Answer], Iterable[str]]:
@@ -25,7 +34,11 @@ def prepare(options: Namespace, *, several: bool) -> Callable[[str, Answer], Ite
         # Markdown files are UTF-8 everywhere. A terminal gets character references for what it lacks.
         encode_output(errors="xmlcharrefreplace", encoding=None if sys.stdout.isatty() else "utf-8")
         return partial(_markdown, named=several)
-    return _json if options.format == "json" else _tree
+    return (
+        _json
+        if options.format == "json"
+        else partial(_tree, source=options.source, paged=bool(options.pages))
+    )
 
 
 def _json(file: str, answer: Answer) -> Iterator[str]:
@@ -54,10 +67,10 @@ def _json_line(record: dict[str, object]) -> str:
     return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
-def _tree(file: str, answer: Answer) -> Iterator[str]:
+def _tree(file: str, answer: Answer, *, source: Source, paged: bool) -> Iterator[str]:
     if isinstance(answer, Error):
         return
-    yield printable(f"{file}  ({', '.join(_summary(answer))})")
+    yield printable(f"{file}  ({', '.join(_summary(answer, source, paged))})")
     yield from _branches(answer) if isinstance(answer, Outline) else _indented(answer)
 
 
@@ -69,18 +82,25 @@ def _indented(result: Sections) -> Iterator[str]:
         yield from (f"{indent}    {spell_out(line)}" for line in section.text.split("\n") if line)
 
 
-def _summary(result: Outline | Sections) -> Iterator[str]:
+def _summary(result: Outline | Sections, source: Source, paged: bool) -> Iterator[str]:
     if result.title:
         yield f'"{result.title}"'
     yield result.format.upper()
     if result.page_count is not None:
         yield "1 page" if result.page_count == 1 else f"{result.page_count} pages"
     if isinstance(result, Outline) and not result.headings:
-        yield "no headings" if result.complete else "no heading could be verified"
-    elif isinstance(result, Outline) and result.headings[0].source == "pdf-bookmark":
-        yield "from bookmarks"
+        nothing = "no headings" if result.complete else "no heading could be verified"
+        yield f"{nothing}: {_looked_for(result, source, paged)}"
+    elif isinstance(result, Outline) and len(sources := {each.source for each in result.headings}) == 1:
+        yield from filter(None, map(_ORIGINS.get, sources))
     if not result.complete:
         yield "incomplete"
+
+
+def _looked_for(result: Outline, source: Source, paged: bool) -> str:
+    if result.format == "docx":
+        return _IN_WORD.get(source, f"--source {source} is for PDFs")
+    return "looked for tags and bookmarks" if paged and source == "auto" else _IN_PDF[source]
 
 
 def _branches(outline: Outline) -> Iterator[str]:

@@ -40,6 +40,7 @@ def refusal(document, request):
         ("frame(batch(heading('x' * 101)))", "title that is too long"),
         ("frame(batch(heading(page_label='x' * 4097)))", "label that is too long"),
         ("frame(batch(heading(source='docx-style')))", "does not fit"),
+        ("frame(batch(heading(source='pdf-contents')))", "entry that was not found"),
         ("frame(batch(heading(x=1.0)))", "contradicts"),
         (f"frame(batch(heading({EXACT}, rect=(0, 0, 1, 1), x=0, y=0)))", "contradicts"),
         ("frame(batch(('text', 0, 'row', None, '')))", "not asked for"),

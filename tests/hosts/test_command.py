@@ -5,6 +5,7 @@ import re
 import pytest
 
 import midashi
+from fixtures.contents import CHAPTERS, Book
 from fixtures.pdf import Pdf
 
 from .support import REPORT_DOCX, REPORT_PDF, chapters, incomplete_pdf, pdf_of, records, spawn, titles
@@ -99,6 +100,31 @@ def test_a_remark_that_a_batch_has_only_once_is_printed_as_for_one_file(run, tmp
     pdf.save(tmp_path / "a.pdf")
     alone = run("headings", tmp_path / "a.pdf").stderr
     assert run("headings", tmp_path / "a.pdf", REPORT_PDF).stderr == alone != ""
+
+
+def test_printed_contents_are_labelled_as_the_source(run, tmp_path):
+    book = Book()
+    contents = book.page()
+    book.write(CHAPTERS)
+    book.list(contents)
+    book.pdf.save(path := tmp_path / "book.pdf")
+    for options in ([], ["--source", "contents"]):
+        assert "from printed contents" in run("headings", *options, path).stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ([], "tags, bookmarks and printed contents"),
+        (["--pages", "1"], "tags and bookmarks"),
+        (["--source", "contents"], "printed contents"),
+    ],
+)
+def test_with_no_headings_it_says_what_it_looked_for(run, tmp_path, options, words):
+    pdf = Pdf(tagged=False)
+    pdf.page().text("A letter")
+    pdf.save(path := tmp_path / "letter.pdf")
+    assert f"no headings: looked for {words})" in run("headings", *options, path).stdout
 
 
 def test_bookmarks_are_labelled_as_the_source(run):

@@ -41,6 +41,12 @@ def test_levels_and_order_are_those_of_the_outline(read, pdf, page):
         ("Spring tides", ["2.1 Spring tides"]),
         ("2.1 Spring tides", ["Spring tides"]),
         ("2.1 Spring tides", ["2.1   Spring tides"]),
+        ("2. Spring tides: a user's view", ["2 SPRING TIDES – A USER’S VIEW"]),
+        ("2 Spring tides", ["Chapter 2", "Spring tides"]),
+        ("Spring tides", ["Chapter 2: Spring tides"]),
+        ("B Spring tides", ["Appendix B", "Spring tides"]),
+        ("Slide 2: Spring tides", ["Spring tides"]),
+        ("2 港の灯台", ["第２章", "港の灯台"]),
     ],
 )
 def test_a_title_matches_whole_lines_with_a_leading_number_aside(read, pdf, page, title, lines):
@@ -55,8 +61,8 @@ def test_a_title_matches_whole_lines_with_a_leading_number_aside(read, pdf, page
         ("Spring tides follow the moon", (72, 500)),
         ("About Spring tides", (72, 500)),
         ("Spring", (72, 500)),
-        ("Spring tides", (72, 100)),
-        ("Spring tides", (72, 700)),
+        ("spring tides.", (72, 500)),
+        ("Spring tides", (72, 30)),  # a running footer
     ],
 )
 def test_a_title_that_does_not_stand_at_the_point_leaves_the_bookmarks_own_point(read, pdf, page, line, at):
@@ -65,6 +71,58 @@ def test_a_title_that_does_not_stand_at_the_point_leaves_the_bookmarks_own_point
     heading = only(read(pdf, "bookmarks"))
     assert (heading.precision, heading.reason) == ("point", "title_not_found")
     assert (heading.rect, heading.x, heading.y) == (None, 72, 512)
+
+
+@pytest.mark.parametrize(
+    ("title", "line"), [("2.1 Tides", "2.2 Tides"), ("C", "C++"), ("1 Tides", "Figure 1 Tides")]
+)
+def test_another_number_or_name_is_another_title(read, pdf, page, title, line):
+    page.text(line, at=(72, 500))
+    pdf.bookmark(title, page.at(72, 512))
+    assert only(read(pdf, "bookmarks")).reason == "title_not_found"
+
+
+def test_bookmarks_that_share_one_point_find_their_titles_elsewhere_on_the_page(read, pdf, page):
+    lines = {
+        title: page.text(title, at=(72, y)) for title, y in [("Ebb", 700), ("Flood", 400), ("Slack", 100)]
+    }
+    for title in lines:
+        pdf.bookmark(title, page.at(0, 792))
+    for heading, (title, boxes) in zip(read(pdf, "bookmarks").headings, lines.items(), strict=True):
+        assert_exact(heading, title, enclose(boxes))
+
+
+def test_a_title_that_stands_twice_away_from_the_point_is_not_placed(read, pdf, page):
+    page.text("Notes", at=(72, 400))
+    page.text("Notes", at=(72, 200))
+    pdf.bookmark("Notes", page.at(72, 700))
+    heading = only(read(pdf, "bookmarks"))
+    assert (heading.precision, heading.reason, heading.y) == ("point", "title_ambiguous", 700)
+
+
+def test_a_right_to_left_destination_lies_at_the_right_of_its_title(read, pdf, page):
+    page.text("גאות"[::-1], at=(500, 700))
+    boxes = page.text("גאות"[::-1], at=(500, 400))
+    pdf.bookmark("גאות", page.at(540, 412))
+    assert_exact(only(read(pdf, "bookmarks")), "גאות", enclose(boxes))
+
+
+@pytest.mark.parametrize("title", ["Page {}", "スライド {}", "Slide Number {}", "第{}页", "Seite {}", "{}"])
+def test_bookmarks_that_only_count_pages_are_no_headings(read, pdf, page, title):
+    page.text("Tides")
+    for number, each in enumerate(pdf.pages, 1):
+        counter = pdf.bookmark(title.format(number), [each, "/Fit"])
+    assert read(pdf, "bookmarks").headings == read(pdf, "auto").headings == ()
+    pdf.bookmark("Tides", [page, "/Fit"], counter)
+    assert (titles(outline := read(pdf, "auto")), levels(outline)) == (["Tides"], [1])
+
+
+def test_chapters_with_bare_numbers_are_headings(read, pdf):
+    for number in "123":
+        pdf.page()
+        pdf.page().text(number)
+        pdf.bookmark(number, [pdf.pages[-1], "/Fit"])
+    assert titles(read(pdf, "bookmarks")) == ["1", "2", "3"]
 
 
 def test_the_point_chooses_between_two_lines_with_one_title(read, pdf, page):
@@ -153,11 +211,23 @@ def test_every_spelling_of_a_destination_is_resolved(read, pdf, page, spell):
         {"A": 7},
     ],
 )
-def test_a_bookmark_to_no_page_of_this_file_is_left_out_and_its_children_stay(read, pdf, page, entries):
-    pdf.bookmark("Child", [page, "/Fit"], pdf.bookmark("Dead", **entries))
+def test_a_bookmark_to_no_page_of_this_file_is_left_out_unless_it_groups_others(read, pdf, page, entries):
+    pdf.bookmark("Dead", **entries)
+    pdf.bookmark("Child", [page, "/Fit"], pdf.bookmark("Inner", parent=pdf.bookmark("Group", **entries)))
     outline = read(pdf, "bookmarks")
-    assert (only(outline).title, levels(outline)) == ("Child", [2])
+    assert (titles(outline), levels(outline)) == (["Group", "Inner", "Child"], [1, 2, 3])
+    assert_page_only(outline.headings[0], "Group", "no_destination")
+    assert {heading.page_index for heading in outline.headings} == {1}
     assert codes(outline) == ["bookmark_without_page"]
+
+
+def test_a_group_starts_where_its_first_descendant_does(sections_of, pdf, page):
+    for text, y in [("End of the cover", 700), ("Ropes", 500), ("Hemp", 470)]:
+        page.text(text, at=(72, y))
+    pdf.bookmark("Ropes", page.at(72, 512), pdf.bookmark("Appendices"))
+    before, group, child = sections_of(pdf).sections
+    assert before.text.endswith("End of the cover")
+    assert (group.text, child.path, child.text) == ("", ("Appendices", "Ropes"), "Hemp")
 
 
 def test_a_name_tree_that_loops_costs_only_the_named_bookmarks(read, pdf, page):
@@ -204,7 +274,7 @@ def test_auto_gives_bookmarks_where_there_is_no_structure_tree(broker, pdf, page
     with broker.open(pdf.save()) as document:
         assert titles(document.headings()) == titles(document.headings(1)) == ["Bookmark"]
         assert titles(document.headings(0)) == titles(document.headings(source="tags")) == []
-        assert codes(document.headings()) == ["untagged"]
+        assert codes(document.headings()) == ["untagged", "bookmarks_unconfirmed"]
 
 
 def test_auto_prefers_tags_even_on_a_page_that_has_only_a_bookmark(broker):
@@ -216,7 +286,10 @@ def test_auto_prefers_tags_even_on_a_page_that_has_only_a_bookmark(broker):
 def test_auto_falls_back_from_tags_with_no_heading_only_for_the_whole_document(broker):
     with broker.open(with_both("P").save()) as document:
         whole = document.headings()
-        assert (titles(whole), codes(whole)) == (["Bookmark"] * 2, ["no_tagged_headings"])
+        assert (titles(whole), codes(whole)) == (
+            ["Bookmark"] * 2,
+            ["no_tagged_headings", "bookmarks_unconfirmed"],
+        )
         assert titles(document.headings(1)) == []
 
 

@@ -39,6 +39,9 @@ _STYLES_CODES: dict[Fault, NoticeCode] = {
     Fault.OVER_BUDGET: "styles_over_budget",
 }
 
+# Word files have no headings from these sources.
+_PDF_ONLY = ("bookmarks", "contents")
+
 
 class DocxReader:
     def __init__(self, input: Input, password: str | None, limits: Limits) -> None:
@@ -50,7 +53,7 @@ class DocxReader:
         self.about = About(format="docx", title=self._read_title(), page_count=None)
 
     def headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
-        return iter(()) if source == "bookmarks" else self._read(source, with_text=False)
+        return iter(()) if source in _PDF_ONLY else self._read(source, with_text=False)
 
     def sections(self, source: Source) -> Iterator[Item]:
         return self._read(source, with_text=True)
@@ -82,7 +85,7 @@ class DocxReader:
             notes = (yield from self._read_notes(styles, numbering, budget)) if with_text else None
             counters = Counters(numbering, styles.language)
             levels = self._outline_levels(styles) if source == "auto" and has_all_styles else None
-            kind = TextOutliner if source == "bookmarks" else Outliner
+            kind = TextOutliner if source in _PDF_ONLY else Outliner
             reader = (
                 Searcher(query, counters, notes)
                 if query and notes

@@ -51,6 +51,8 @@ _QUOTAS: dict[str, tuple[QuotaCode, str]] = {
     "structure_steps_per_walk": ("structure_limit", "nodes in one of the document's trees"),
     "parent_tree_pending": ("structure_limit", "waiting nodes in the ParentTree"),
     "structure_depth": ("structure_limit", "levels in one of the document's trees or role maps"),
+    "contents_entries": ("contents_limit", "lines that look like entries of printed contents"),
+    "contents_offsets_per_page": ("contents_limit", "page offsets to try for one page of printed contents"),
 }
 
 

@@ -71,6 +71,7 @@ set_object_active = _bind("FPDFPageObj_SetIsActive", c_int, _P, c_int)
 count_segments = _bind("FPDFPath_CountSegments", c_int, _P)
 text_size = _bind("FPDFTextObj_GetFontSize", c_int, _P, _P)
 _text_font = _bind("FPDFTextObj_GetFont", _P, _P)
+_font_name = _bind("FPDFFont_GetBaseFontName", ctypes.c_size_t, _P, _P, ctypes.c_size_t)
 _font_is_embedded = _bind("FPDFFont_GetIsEmbedded", c_int, _P)
 _font_data = _bind("FPDFFont_GetFontData", c_int, _P, _P, ctypes.c_size_t, _P)
 _set_stroke_width = _bind("FPDFPageObj_SetStrokeWidth", c_int, _P, c_float)
@@ -118,6 +119,7 @@ _close_document = _bind("FPDF_CloseDocument", None, _P)
 _load_page = _bind("FPDF_LoadPage", _P, _P, c_int)
 _READ_BLOCK = ctypes.CFUNCTYPE(c_int, _P, c_ulong, _P, c_ulong)
 # PDFium takes a file's length as an `unsigned long`, which on Windows ends at 4 GiB.
+_LONGEST_NAME = 128  # ISO 32000-1, annex C
 LONGEST_FILE = c_ulong(-1).value
 
 
@@ -155,6 +157,12 @@ def bounds(objects: Collection[Handle]) -> "array[float]":
 
 def has_embedded_font(text: Handle) -> bool:
     return bool(_font_is_embedded(_text_font(text)) == 1)
+
+
+def font_name(text: Handle) -> bytes:
+    name = ctypes.create_string_buffer(_LONGEST_NAME)
+    _font_name(_text_font(text), name, _LONGEST_NAME)
+    return name.value
 
 
 def has_type_3_font(text: Handle) -> bool:

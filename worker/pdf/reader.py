@@ -1,8 +1,7 @@
-"""An open PDF, and the choice between its tags and its bookmarks."""
+"""An open PDF, and the requests that it answers."""
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,22 +15,18 @@ from ...protocol.results import About, Heading, Notice, Source
 from ..input import Input
 from ..reader import Item
 from .context import Context
-from .labels import Labels
 from .limitation import Limitation
 from .links import read_links
 from .metadata import read_title
 from .pages import Page
-from .sources.bookmarks import Bookmarks
-from .sources.tagged import Tagged
-from .sources.tagged_sections import TaggedSections
+from .sources.choice import choose, read_pages
+from .sources.coverage import Coverage
+from .sources.declarations import Declarations
+from .sources.stand_ins import StandIns
 from .tags.shares import span_of
-from .tags.structure import Structure
 from .viewing.render import Renderer
 from .viewing.search import Searcher
 from .viewing.words import read_words
-
-_UNTAGGED = Notice("untagged", None, "The PDF has no tags, so only bookmarks can declare its headings.")
-_NO_HEADINGS = Notice("no_tagged_headings", None, "The PDF is tagged, but its tags hold no heading.")
 
 # Small enough to keep every worker busy to the end, and large enough to make finding its edges negligible.
 _PAGES_PER_SHARE = 48
@@ -44,9 +39,8 @@ class PdfReader:
         self, input: Input, password: str | None, repair: bool, limits: Limits, *, excerpts: bool = True
     ) -> None:
         """Without `excerpts`, PDFium reads whole pages. The tests hold the two ways equal."""
-        self._excerpts = excerpts
         self._context = Context(input, password, repair, limits)
-        self._walked_bookmarks: Bookmarks | None = None
+        self._declarations = Declarations(self._context, excerpts)
         self._renderer, self._searcher = Renderer(self._context), Searcher(self._context)
         self.about = About(
             format="pdf", title=read_title(self._context), page_count=self._context.pages.count
@@ -66,13 +60,10 @@ class PdfReader:
     def count_shares(self, source: Source) -> int:
         """The count follows from the file alone, so that one worker reads the same shares as many do."""
         count = min(self._context.pages.count // _PAGES_PER_SHARE, MOST_SHARES)
-        if count < _FEWEST_SHARES or source == "bookmarks":
+        if count < _FEWEST_SHARES or source not in ("auto", "tags"):
             return 1
-        with suppress(Limitation), self._context.reading():
-            # To derive a missing ParentTree, each worker would walk the whole structure tree.
-            if self._structure and self._structure.has_parent_tree:
-                return count
-        return 1
+        tagged = self._declarations.divisible_tags()
+        return count if tagged and (source == "tags" or Coverage(self._context).is_plain(tagged)) else 1
 
     def share(self, share: Share) -> Iterator[Item]:
         return self._finished(self._share(share))
@@ -102,68 +93,30 @@ class PdfReader:
         self._context.close()
 
     def _headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
-        tagged = None if source == "bookmarks" else (yield from self._tags())
-        if tagged:
-            yield from _tagged_document(tagged) if pages is None else tagged.pages(pages)
-            if tagged.reported or pages is not None:
-                return
-        if source != "tags":
-            bookmarks = yield from self._bookmarks()
-            yield from bookmarks.document() if pages is None else bookmarks.pages(pages)
+        if pages is None:
+            yield from (yield from choose(self._declarations, source)).headings
+        else:
+            yield from read_pages(self._declarations, source, pages)
 
     def _share(self, share: Share) -> Iterator[Item]:
-        if tagged := (yield from self._tags()):
+        if tagged := (yield from self._declarations.tags()):
             with self._context.reading():
                 span = span_of(tagged.structure, share)
-            for item in tagged.document(span):
+            for item in StandIns(self._declarations, tagged).among(tagged.document(span), span.pages):
                 if item:
                     tagged.check_share(share.count)
                 yield item
             tagged.check_share(share.count)
 
     def _sections(self, source: Source) -> Iterator[Item]:
-        tagged = None if source == "bookmarks" else (yield from self._tags())
-        if tagged:
-            yield from (None if isinstance(item, Heading) else item for item in _tagged_document(tagged))
-        bookmarks = Bookmarks(self._context, [], [])
-        if source != "tags" and not (tagged and tagged.reported):
-            bookmarks = yield from self._bookmarks()
-        yield from TaggedSections(tagged).read() if tagged and not bookmarks else bookmarks.sections()
-
-    def _tags(self) -> Generator[Item, None, Tagged | None]:
-        """None where there are no tags, or none that can be used. A notice says which."""
-        try:
-            with self._context.reading():
-                structure = self._structure
-            if structure:
-                yield from structure.prepare()
-                return Tagged(structure, self._excerpts)
-            if not self._context.diagnostics.lost_objects:
-                yield _UNTAGGED
-        except Limitation as limitation:
-            yield limitation.notice()
-        return None
-
-    def _bookmarks(self) -> Generator[Item, None, Bookmarks]:
-        if self._walked_bookmarks is None:
-            self._walked_bookmarks = yield from Bookmarks.walk(self._context)
-        return self._walked_bookmarks
-
-    @cached_property
-    def _structure(self) -> Structure | None:
-        root = self._context.catalog.get("/StructTreeRoot")
-        return None if root is None else Structure(self._context, root)
-
-    @cached_property
-    def _labels(self) -> Labels:
-        return Labels(self._context)
+        yield from (yield from choose(self._declarations, source)).sections
 
     def _finished(self, items: Iterable[Item]) -> Iterator[Item]:
         """Label each heading's page, and give each notice once."""
         given: set[Notice] = set()
         for item in self._with_notices(items):
             if isinstance(item, Heading) and item.page_index is not None:
-                item = replace(item, page_label=self._labels.of(item.page_index))
+                item = replace(item, page_label=self._declarations.labels.of(item.page_index))
             elif isinstance(item, Notice):
                 if item in given:
                     continue
@@ -172,7 +125,7 @@ class PdfReader:
 
     def _with_notices(self, items: Iterable[Item]) -> Iterator[Item]:
         try:
-            yield from self._labels.notices
+            yield from self._declarations.labels.notices
             yield from items
             self._context.diagnostics.check()
         except Limitation as limitation:
@@ -181,7 +134,7 @@ class PdfReader:
 
     def _geometry(self, page_index: int) -> PageGeometry:
         with self._page(page_index) as page:
-            return replace(page.geometry(), page_label=self._labels.of(page_index))
+            return replace(page.geometry(), page_label=self._declarations.labels.of(page_index))
 
     @contextmanager
     def _page(self, page_index: int) -> Iterator[Page]:
@@ -190,12 +143,3 @@ class PdfReader:
                 yield self._context.pages[page_index]
         except Limitation as limitation:
             raise limitation.error() from None
-
-
-def _tagged_document(tagged: Tagged) -> Iterator[Item]:
-    verified = True
-    for item in tagged.document(span_of(tagged.structure, None)):
-        verified &= not isinstance(item, Notice)
-        yield item
-    if verified and not (tagged.reported or tagged.structure.context.diagnostics.lost_objects):
-        yield _NO_HEADINGS

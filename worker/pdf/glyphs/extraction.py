@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from ....protocol.values import Rect
 from ...characters import respell
+from .. import pdfium
 from ..objects import Key
 from ..pdfium import Handle
+from ..text.face import Face
 from ..text.line import Line, enclose
 from ..text.marked import StandIn
 from .characters import Characters
@@ -69,6 +71,13 @@ class Extraction:
             elif cells and spelling.is_substituted(at) and not spelling.text[at].isspace():
                 cells[-1] = cells[-1][0], enclose([cells[-1][1], cell(at)])
         return cells
+
+    def last_face(self, line: Line) -> Face:
+        """That of its last glyph."""
+        inked = self._spelling.inked(line.spans[-1:])
+        if not inked or not (obj := self._characters.object(inked[-1])):
+            return Face(line.size)
+        return Face.named(self._characters.font(inked[-1])[1], pdfium.font_name(obj))
 
     def _add_pictured_text(self, page: PageObjects, pictured: Mapping[Handle, Line]) -> None:
         painted = {obj: rank for rank, obj in enumerate(page.painted())}

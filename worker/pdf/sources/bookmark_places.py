@@ -1,86 +1,84 @@
 """Where on its page a bookmark's title stands."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 from ....protocol.codes import Reason
-from ....protocol.geometry import PageGeometry, Point
+from ....protocol.geometry import PageGeometry
 from ....protocol.results import Heading
 from ....protocol.values import Rect
 from ..glyphs.extraction import Extraction
-from ..text.line import Line
-from ..text.matching import TitleFinder
+from ..text.margins import MARGIN
+from ..text.matching import Match, TitleFinder
 from ..text.page_text import PageText
+from ..text.points import Point
 from .bookmark_tree import Bookmark
 from .untagged import Located
 
-# Producers aim at the top of the paragraph, which includes the space before it. In points.
-_MOST_SPACE_ABOVE = 48
-
-
-class _Match(NamedTuple):
-    lines: range
-    rect: Rect
-
 
 def unlocated(bookmark: Bookmark, page_index: int) -> Located:
-    return Located(_heading(bookmark, page_index, None, "page_not_read"), range(0))
+    reason: Reason = "no_destination" if bookmark.is_group else "page_not_read"
+    return Located(_heading(bookmark, page_index, None, reason), range(0))
 
 
 def locate(
-    bookmarks: list[Bookmark], page: PageText, extraction: Extraction, geometry: PageGeometry
-) -> Iterator[Located]:
+    bookmarks: Sequence[Bookmark], page: PageText, extraction: Extraction, geometry: PageGeometry
+) -> list[Located]:
     points = (bookmark.destination for bookmark in bookmarks)
     page.heading_points = [(x, y, x, y) for _, x, y in points if x is not None and y is not None]
-    finder, end = TitleFinder(page.lines), 0
+    located = list(map(_Locator(page, extraction, geometry).locate, bookmarks))
+    # A group's section starts where that of its first descendant does.
+    for at in reversed(range(len(located) - 1)):
+        if bookmarks[at].is_group:
+            start = located[at + 1].lines.start
+            located[at] = located[at]._replace(lines=range(start, start))
+    return located
 
-    @cache
-    def find(title: str) -> list[_Match]:
-        found = (
-            (lines, extraction.rect(page.lines[lines.start : lines.stop])) for lines in finder.find(title)
-        )
-        return [_Match(lines, rect) for lines, rect in found if rect]
 
-    for bookmark in bookmarks:
+class _Locator:
+    """Takes the bookmarks of one page in order."""
+
+    def __init__(self, page: PageText, extraction: Extraction, geometry: PageGeometry) -> None:
+        self._page = page
+        self._extraction = extraction
+        self._geometry = geometry
+        self._find = cache(TitleFinder(page.lines).find)
+        self._taken: set[int] = set()
+        self._end = 0
+
+    def locate(self, bookmark: Bookmark) -> Located:
+        if bookmark.is_group:
+            return unlocated(bookmark, self._page.index)
         _, x, y = bookmark.destination
-        matches = find(bookmark.title)
-        only = matches[0] if len(matches) == 1 else None
-        match = only if y is None else _standing_at(matches, x, y, geometry)
-        if match:
-            end = match.lines.stop
-            yield Located(_heading(bookmark, page.index, match.rect, None), match.lines)
-            continue
+        point = None if y is None else Point(x, y, self._page, self._geometry)
+        matches = self._find(bookmark.title)
+        match = self._at_point(matches, point) if point else _only(matches)
+        lines = match.lines if match else range(0)
+        if rect := self._extraction.rect(self._page.lines[lines.start : lines.stop]):
+            self._end = lines.stop
+            self._taken.add(lines.stop)
+            return Located(_heading(bookmark, self._page.index, rect, None), lines)
         # With no point, a section starts with the page, or after the bookmark before it.
-        end = end if y is None else _first_below(page.lines, x, y, geometry)
-        reason: Reason = "title_ambiguous" if matches and y is None else "title_not_found"
-        yield Located(_heading(bookmark, page.index, None, reason), range(end, end))
+        self._end = point.first_line() if point else self._end
+        reason: Reason = "title_ambiguous" if len(matches) > 1 else "title_not_found"
+        return Located(_heading(bookmark, self._page.index, None, reason), range(self._end, self._end))
+
+    def _at_point(self, matches: list[Match], point: Point) -> Match | None:
+        """Some producers give all of a page's bookmarks one point, so the title may stand elsewhere."""
+        unclaimed = [match for match in matches if match.lines.stop not in self._taken]
+        free = [match for match in unclaimed if not self._may_be_header(match)]
+        return point.nearest(free) or point.nearest(unclaimed) or _only(free) or point.nearest(matches)
+
+    def _may_be_header(self, match: Match) -> bool:
+        line = self._page.lines[match.lines[-1]]
+        return line.artifact or self._page.is_near_edge(line, MARGIN)
 
 
-def _standing_at(matches: list[_Match], x: float | None, y: float, geometry: PageGeometry) -> _Match | None:
-    """The nearest match that begins at a point or just below it."""
-    near: list[tuple[float, int]] = []
-    for at, match in enumerate(matches):
-        (left, top, right, bottom), (across, down) = _as_displayed(match.rect, x, y, geometry)
-        if top - _MOST_SPACE_ABOVE <= down <= bottom + (bottom - top) / 2 and across <= right:
-            near.append((abs(top - down) + abs(left - across) / 100, at))
-    return matches[min(near)[1]] if near else None
-
-
-def _first_below(lines: list[Line], x: float | None, y: float, geometry: PageGeometry) -> int:
-    """Where the text at a point begins: the highest line that is not above it or to its left."""
-    below: list[tuple[int, int]] = []
-    for at, line in enumerate(lines):
-        (_, top, right, bottom), (across, down) = _as_displayed(line.rect, x, y, geometry)
-        if down <= bottom - line.size / 8 and across <= right:
-            below.append((round(top / 8), at))
-    return min(below)[1] if below else len(lines)
-
-
-def _as_displayed(rect: Rect, x: float | None, y: float, geometry: PageGeometry) -> tuple[Rect, Point]:
-    """A rectangle and a destination, in points from the top left. With no `x`, both have one left side."""
-    scale = 1 / geometry.user_unit
-    return geometry.rect_to_pixels(rect, scale), geometry.to_pixels(rect[0] if x is None else x, y, scale)
+def _only(matches: list[Match]) -> Match | None:
+    """A line that spells the title counts before those that are merely like it."""
+    closest = min((match.distance for match in matches), default=0)
+    best = [match for match in matches if match.distance == closest]
+    return best[0] if len(best) == 1 else None
 
 
 def _heading(bookmark: Bookmark, place: int, rect: Rect | None, reason: Reason | None) -> Heading:

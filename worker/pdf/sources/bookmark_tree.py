@@ -1,4 +1,4 @@
-"""The document outline and its destinations (ISO 32000-2, 12.3.2 and 12.3.3)."""
+"""The document outline (ISO 32000-2, 12.3.3)."""
 
 import itertools
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from ...characters import clean
 from ..context import Context
 from ..destinations import Destination
 from ..limitation import Limitation, Quota
-from ..objects import Ref, dictionary, ref_of, text
+from ..objects import dictionary, text
 
 
 class Bookmark(NamedTuple):
@@ -20,39 +20,38 @@ class Bookmark(NamedTuple):
     level: int
     title: str
     destination: Destination
+    is_group: bool = False
+    """Whether it leads nowhere itself, and has the page of a descendant."""
 
 
-class BookmarkTree:
-    """One walk of the outline."""
+def read_bookmarks(context: Context) -> Iterator[Bookmark | Limitation]:
+    ordinals = itertools.count()
+    for found in walk_outline(context):
+        if isinstance(found, Limitation):
+            yield found
+        else:
+            item, level = found
+            title = collapse(clean(text(item, "/Title") or ""))
+            yield Bookmark(next(ordinals), level, title, context.destinations.of(item))
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
 
-    def __iter__(self) -> Iterator[Bookmark | Limitation]:
-        """In order. A fault costs the bookmarks that lie behind it."""
-        steps, depth = (
-            Quota(self._context.limits, key) for key in ("structure_steps_per_walk", "structure_depth")
-        )
-        root = dictionary(self._context.catalog, "/Outlines")
-        seen: set[Ref] = set() if root is None else {ref_of(root)}
-        pending: list[tuple[Any, int]] = [] if root is None else [(root.get("/First"), 1)]
-        ordinals = itertools.count()
-        while pending:
-            item, level = pending.pop()
-            if item is None:
-                continue
-            if not isinstance(item, Dictionary) or (item.is_indirect and ref_of(item) in seen):
-                message = "The bookmarks form a cycle or hold something else, so some may be missing."
-                yield Limitation("bookmarks_broken", f"{message} Export the PDF again.")
-            elif level > depth.limit:
-                yield depth.passed()
-            else:
-                steps.charge()
-                seen.add(ref_of(item))
-                yield Bookmark(
-                    next(ordinals),
-                    level,
-                    collapse(clean(text(item, "/Title") or "")),
-                    self._context.destinations.of(item),
-                )
-                pending += (item.get("/Next"), level), (item.get("/First"), level + 1)
+def walk_outline(context: Context) -> Iterator[tuple[Dictionary, int] | Limitation]:
+    """Each item and its level, in order. A fault costs the items that lie behind it."""
+    steps, depth = (Quota(context.limits, key) for key in ("structure_steps_per_walk", "structure_depth"))
+    root = dictionary(context.catalog, "/Outlines")
+    seen = set() if root is None else {root.objgen}
+    pending: list[tuple[Any, int]] = [] if root is None else [(root.get("/First"), 1)]
+    while pending:
+        item, level = pending.pop()
+        if item is None:
+            continue
+        if not isinstance(item, Dictionary) or (item.is_indirect and item.objgen in seen):
+            message = "The bookmarks form a cycle or hold something else, so some may be missing."
+            yield Limitation("bookmarks_broken", f"{message} Export the PDF again.")
+        elif level > depth.limit:
+            yield depth.passed()
+        else:
+            steps.charge()
+            seen.add(item.objgen)
+            yield item, level
+            pending += (item.get("/Next"), level), (item.get("/First"), level + 1)

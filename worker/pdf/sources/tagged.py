@@ -55,6 +55,12 @@ class Tagged:
             yield self._context.pages.notice(limitation)
         yield from (limitation.notice() for limitation in unverified.values())
 
+    def is_untagged(self, place: int) -> bool:
+        return self._read(place).is_untagged
+
+    def count_on(self, place: int) -> int:
+        return len(self._read(place).headings)
+
     def check_share(self, sharers: int) -> None:
         self._context.check_share(sharers)
 

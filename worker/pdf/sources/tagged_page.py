@@ -24,6 +24,8 @@ class Findings:
     candidates: frozenset[Ref] | None = None
     """None where the page failed as a whole."""
     blank: set[Ref] = field(default_factory=set)
+    is_untagged: bool = False
+    """Whether neither the page nor a Form on it is in the ParentTree."""
 
 
 class TaggedPage:
@@ -48,6 +50,7 @@ class TaggedPage:
                 for element, drawn in zip(elements, titles, strict=True):
                     self._report(element, drawn, present)
         self._findings.candidates = frozenset(self._candidates.claims)
+        self._findings.is_untagged = not self._candidates.has_slots
         return self._findings
 
     def _survey(self) -> tuple[Survey, bytes | None]:

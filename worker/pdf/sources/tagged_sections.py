@@ -1,7 +1,7 @@
 """Sections from the tags: the tagged content in logical order, and other text where it stands on the page."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from operator import itemgetter
@@ -22,10 +22,12 @@ from ..text.marked import Listed, MarkedRuns
 from ..text.order import arrange
 from ..text.page_text import Neighbourhood, PageText
 from ..text.paragraphs import Paragraph, split_columns
+from .bookmarks import Bookmarks
 from .page_reader import PageReader, ReadPage
 from .tagged import Tagged
 from .tagged_blocks import BlockWriter
 from .tagged_page import as_listed
+from .untagged import Located
 
 
 @dataclass(slots=True)
@@ -36,15 +38,16 @@ class _Entry:
     unread: int
     fragments: dict[int, list[Fragment]] = field(default_factory=dict)
     """By the part's place in the block."""
-    loose_after: list[Text] = field(default_factory=list)
+    loose_after: list[Item] = field(default_factory=list)
     """Text that the tags leave out."""
 
 
 class TaggedSections:
     """The pages are read in their own order, each once. A block is given as soon as those before it are."""
 
-    def __init__(self, tagged: Tagged) -> None:
-        """`tagged` has already given the whole document's headings."""
+    def __init__(self, tagged: Tagged, stand_ins: Mapping[int, Bookmarks]) -> None:
+        """`tagged` has already given the whole document's headings. `stand_ins` is by page."""
+        self._stand_ins = stand_ins
         self._headings = tagged.reported
         self._structure = tagged.structure
         self._context = tagged.structure.context
@@ -89,23 +92,38 @@ class TaggedSections:
                 yield None
         return pages
 
-    def _read_page(self, page: Page) -> tuple[PageText, None]:
+    def _read_page(self, page: Page) -> tuple[PageText, list[Located]]:
+        if page.place in self._stand_ins:
+            return self._stand_ins[page.place].read(page)
         parts = (entry.block.parts[place] for entry, place in self._by_page.get(page.ref, ()))
         content = [marked for part in parts for marked in part.content]
         replaced = {
             each.key for each in content if each.stand_in and as_listed(each, self._structure).stand_in
         }
         with read_page(self._context, page, {marked.key for marked in content}, replaced) as (text, _):
-            return text, None
+            return text, []
 
-    def _write_page(self, read: ReadPage[None], near: Neighbourhood) -> Iterator[Item]:
-        page, owners = read.text, self._by_page.pop(read.page.ref, [])
+    def _write_page(self, read: ReadPage[list[Located]], near: Neighbourhood) -> Iterator[Item]:
+        owners = self._by_page.pop(read.page.ref, [])
+        for entry, _ in owners:
+            entry.unread -= 1
+        if read.page.place in self._stand_ins:
+            yield from self._add_loose(self._stand_ins[read.page.place].write_page(self._flow, read, near))
+        else:
+            yield from self._fill_blocks(read.text, owners, near)
+        while self._waiting and not self._waiting[0].unread:
+            if self._waiting[0] is self._latest:
+                self._latest = None
+            yield from self._write(self._waiting.popleft())
+
+    def _fill_blocks(
+        self, page: PageText, owners: Sequence[tuple[_Entry, int]], near: Neighbourhood
+    ) -> Iterator[Item]:
         marked = MarkedRuns([run for run in page.runs if not run.artifact], page.pictures)
         rects: dict[int, Rect] = {}
         # What a heading lists is its own, whoever else lists it.
         for at in sorted(range(len(owners)), key=lambda at: not owners[at][0].block.hidden):
             entry, place = owners[at]
-            entry.unread -= 1
             runs = marked.take(self._pieces(entry.block.parts[place]))
             if lines := merge_runs(runs, page.orientation.right_to_left):
                 rects[at] = enclose([line.rect for line in lines])
@@ -114,17 +132,13 @@ class TaggedSections:
                 rects[at] = (page.box[0], page.box[3], page.box[2], page.box[3])
         anchors = [(owners[at][0], rects[at]) for at in sorted(rects)]
         yield from self._place_loose(page, marked.left(), anchors, near)
-        while self._waiting and not self._waiting[0].unread:
-            if self._waiting[0] is self._latest:
-                self._latest = None
-            yield from self._write(self._waiting.popleft())
 
     def _pieces(self, part: Part) -> list[Listed]:
         return [as_listed(marked, self._structure) for marked in part.content]
 
     def _place_loose(
         self, page: PageText, runs: list[Line], anchors: Sequence[tuple[_Entry, Rect]], near: Neighbourhood
-    ) -> Iterator[Text]:
+    ) -> Iterator[Item]:
         """Text that the tags leave out goes after the block under which it stands."""
         lines = merge_runs(runs, page.orientation.right_to_left, COLUMN_GAP)
         headings = (rect for entry, rect in anchors if entry.block.heading)
@@ -147,17 +161,17 @@ class TaggedSections:
         if len(anchors) > passed:
             yield from self._go_on_after(anchors[-1][0])
 
-    def _go_on_after(self, entry: _Entry) -> Iterator[Text]:
+    def _go_on_after(self, entry: _Entry) -> Iterator[Item]:
         yield from self._add_loose(self._flow.end())
         self._latest = entry
 
-    def _add_loose(self, texts: Iterable[Text]) -> Iterator[Text]:
+    def _add_loose(self, texts: Iterable[Item]) -> Iterator[Item]:
         if self._latest:
             self._latest.loose_after += texts
         else:
             yield from self._write_loose(texts)
 
-    def _write_loose(self, texts: Iterable[Text]) -> Iterator[Text]:
+    def _write_loose(self, texts: Iterable[Item]) -> Iterator[Item]:
         for text in texts:
             yield from self._writer.end()
             yield text

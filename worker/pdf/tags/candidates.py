@@ -19,6 +19,7 @@ class Candidates:
         self.steps = tree.steps("structure_steps_per_page")
         self.claims: dict[Ref, set[Key]] = {}
         """For each heading, the content that the ParentTree puts inside it."""
+        self.has_slots = False
         self.faults: list[Limitation] = []
         self._headings_over: dict[Ref, tuple[Ref, ...]] = {tree.root: ()}
 
@@ -26,7 +27,9 @@ class Candidates:
         """Follow the slots of the page, or of a Form that it draws."""
         owner_ref, known = ref_of(owner), self._headings_over
         before = len(known)
-        for mcid, element in self._parent_tree.slots(owner, self.steps):
+        slots = self._parent_tree.slots(owner, self.steps)
+        self.has_slots |= bool(slots)
+        for mcid, element in slots:
             if type(element) is str and (
                 headings := known[element] if element in known else self._climb(element)
             ):

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from ....protocol.values import Rect
 from .boxes import Orientation
 from .line import COLUMN_GAP, Line, merge_runs, project
+from .numbering import roman_value
 
 # As shares of the page's height. Within the first, what repeats is a header or a footer. Within the second
 # it is one only where the pages around have no other text at that height.
-_MARGIN, _WIDE_MARGIN = 0.085, 0.2
+MARGIN, WIDE_MARGIN = 0.085, 0.2
 _MOST_ROWS = 4
 # As shares of the font's size.
 _DRIFT = 0.4
@@ -24,7 +25,6 @@ _TITLE_SIZE, _LARGE = 1.25, 0.03
 
 _DIGITS = re.compile(r"\d{1,9}")
 _PAGE_NUMBER = re.compile(r"\W*(?:(\d{1,5})|([ivxlc]{1,9}|[IVXLC]{1,9}))\W*")
-_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 
 class _Row(NamedTuple):
@@ -79,7 +79,7 @@ class Margins:
     def _rows(self, lines: list[Line], edge: float) -> Iterator[_Row]:
         start = 0
         for count in range(_MOST_ROWS):
-            if start == len(lines) or abs(edge - lines[start].baseline) > _WIDE_MARGIN * self._height:
+            if start == len(lines) or abs(edge - lines[start].baseline) > WIDE_MARGIN * self._height:
                 return
             end, first = start + 1, lines[start]
             while end < len(lines) and abs(lines[end].baseline - first.baseline) < _DRIFT * first.size:
@@ -108,7 +108,7 @@ class Margins:
         repeats = sum(self._repeats_on(row, other) for other in others)
         if not repeats or (repeats < len(others) and self._is_title(row)):
             return False
-        if abs(row.depth) < _MARGIN * self._height or (row.folios and not row.words):
+        if abs(row.depth) < MARGIN * self._height or (row.folios and not row.words):
             return True
         pages = [self, *others]
         bodies = sum(other._has_body_at(row, pages) for other in others)
@@ -163,7 +163,7 @@ class Margins:
 
     def _stands_apart(self, row: _Row) -> bool:
         """Whether a gap parts the row from the text further in."""
-        if abs(row.depth) < _MARGIN * self._height and not row.words:
+        if abs(row.depth) < MARGIN * self._height and not row.words:
             return True
         inward = -row.size if row.depth >= 0 else row.size
         near, far = (
@@ -187,8 +187,6 @@ _BASELINE, _LEFT = attrgetter("baseline"), attrgetter("left")
 def _page_number(text: str) -> int | None:
     """The value of "12", "- 12 -" or "xii"."""
     match = _PAGE_NUMBER.fullmatch(text) if len(text) < 16 else None
-    if not match or match[1]:
-        return int(match[1]) if match else None
-    values = [_ROMAN[letter] for letter in match[2].lower()]
-    following = [*values[1:], 0]
-    return sum(-value if value < later else value for value, later in zip(values, following, strict=True))
+    if not match:
+        return None
+    return int(match[1]) if match[1] else roman_value(match[2])

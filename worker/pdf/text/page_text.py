@@ -6,8 +6,8 @@ from functools import cached_property
 from ....protocol.values import Rect
 from ..objects import Key
 from .boxes import Orientation, places_among
-from .line import ACROSS, COLUMN_GAP, Line, merge_runs
-from .margins import Margins
+from .line import ACROSS, COLUMN_GAP, Line, merge_runs, project
+from .margins import WIDE_MARGIN, Margins
 from .order import arrange
 from .wraps import Wraps
 
@@ -64,6 +64,11 @@ class PageText:
         for place, annotation in zip(places_among(boxes, own), annotations, strict=True):
             before.setdefault(place, []).append(annotation)
         return before
+
+    def is_near_edge(self, line: Line, margin: float = WIDE_MARGIN) -> bool:
+        """Whether it stands as high or as low as a running header or footer may."""
+        _, bottom, _, top = project(self.box, line.direction)
+        return min(top - line.baseline, line.baseline - bottom) < margin * (top - bottom)
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -1,0 +1,90 @@
+"""Headings and sections from a printed table of contents."""
+
+from collections.abc import Generator, Iterator, Sequence
+from typing import NamedTuple
+
+from ....protocol.results import Heading, Notice
+from ...reader import Item
+from ..contents.body import Body, Steps
+from ..contents.levels import levels_of
+from ..contents.search import Search
+from ..context import Context
+from ..glyphs.extraction import Extraction
+from ..labels import Labels
+from ..limitation import Limitation
+from ..objects import Ref
+from ..pages import Page
+from ..text.page_text import PageText
+from .listed import ListedHeadings
+from .untagged import Located
+
+
+class _Verified(NamedTuple):
+    ordinal: int
+    level: int
+    title: str
+    lines: range
+
+
+class Contents(ListedHeadings[_Verified]):
+    """The headings come in the order in which they stand in the body."""
+
+    @classmethod
+    def search(cls, context: Context, labels: Labels) -> Generator[Item, None, "Contents"]:
+        """It reads page content, so nothing of it is kept from one request to the next."""
+        pages = yield from _reachable_pages(context)
+        search = Search(context, Body(context, pages), labels)
+        try:
+            yield from search.run()
+        except Limitation as limitation:
+            yield limitation.notice()
+        entries = zip((each for page in search.pages for each in page), levels_of(search.pages), strict=True)
+        in_order = sorted(entries, key=lambda each: (each[0].page_index, each[0].lines.stop))
+        by_page: dict[Ref | None, list[_Verified]] = {}
+        for ordinal, ((title, _, index, lines), level) in enumerate(in_order):
+            by_page.setdefault(pages[index].ref, []).append(_Verified(ordinal, level, title, lines))
+        message = (
+            f"Entries of the printed contents left out for not standing on their pages: {search.missed}."
+        )
+        return cls(
+            context, by_page, [Notice("contents_entry_not_found", None, message)] * bool(search.missed)
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self._by_page)
+
+    def document(self) -> Iterator[Item]:
+        pages = (self._context.pages.find(ref) for ref in self._by_page if ref)
+        return self.pages(page.place for page in pages if page)
+
+    def _locate(
+        self, listed: Sequence[_Verified], page: Page, text: PageText, extraction: Extraction
+    ) -> Iterator[Located]:
+        for ordinal, level, title, lines in listed:
+            if rect := extraction.rect(text.lines[lines.start : lines.stop]):
+                heading = Heading(
+                    id=f"c{ordinal}",
+                    level=level,
+                    title=title,
+                    source="pdf-contents",
+                    precision="exact",
+                    page_index=page.place,
+                    rect=rect,
+                    x=rect[0],
+                    y=rect[3],
+                )
+                yield Located(heading, lines)
+
+    def _unlocated(self, listed: Sequence[_Verified], page: Page) -> list[Located]:
+        return []
+
+
+def _reachable_pages(context: Context) -> Steps[list[Page]]:
+    pages: list[Page] = []
+    try:
+        for page in context.guarded(context.pages):
+            pages.append(page)
+            yield None
+    except Limitation as limitation:
+        yield context.pages.notice(limitation)
+    return pages
