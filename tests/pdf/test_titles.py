@@ -6,6 +6,7 @@ from fixtures.pdf import enclose
 from fixtures.pdf_font import NO_UNICODE
 from fixtures.pdf_syntax import Object, Stream
 from tests.pdf.checks import assert_exact, assert_page_only, only, titles
+from tests.workers import needs_linux
 
 
 @pytest.mark.parametrize(
@@ -300,3 +301,28 @@ def test_a_space_that_is_drawn_alone_counts_however_narrow_its_gap(read, pdf, pa
         for text, x in (("第1章", 100), (" ", 122), ("港", 124)):
             page.text(text, at=(x, 700))
     assert only(read(pdf)).title == "第1章 港"
+
+
+@needs_linux
+def test_glyphs_that_no_font_on_the_machine_has_still_get_a_rectangle_with_a_height(scripted, pdf):
+    metrics = {"FontBBox": [0, -140, 1000, 860], "Ascent": 860, "Descent": -140, "Flags": 4}
+    system = {"Registry": b"Adobe", "Ordering": b"Japan1", "Supplement": 2}
+    glyphs = {
+        "Subtype": "/CIDFontType2",
+        "BaseFont": "/Absent",
+        "CIDSystemInfo": system,
+        "FontDescriptor": metrics,
+    }
+    font = {
+        "Subtype": "/Type0",
+        "BaseFont": "/Absent",
+        "Encoding": "/UniJIS-UCS2-H",
+        "DescendantFonts": [glyphs],
+    }
+    page = pdf.page(Resources={"Font": {"F1": font | {"Type": "/Font"}}})
+    with page.marked(pdf.element("H1")):
+        page.write(f"BT /F1 20 Tf 72 700 Td <{'港の灯台'.encode('utf-16-be').hex()}> Tj ET")
+    no_fonts = "from midashi.worker import system; system.font_folders = tuple"
+    assert_exact(
+        only(scripted(prelude=no_fonts).open(pdf.save()).headings()), "港の灯台", (72, 697.2, 152, 717.2)
+    )

@@ -154,6 +154,9 @@ class Characters:
     def rect(self, indexes: Sequence[int]) -> Rect | None:
         """The union of the tight boxes, if PDF's numbers can express it."""
         sides = self._sides(indexes)
+        if sides and all(_is_flat(*box) for box in _rects(sides)):
+            # No font on this machine has these glyphs. The file's own metrics still say where they stand.
+            sides = [side for index in indexes for side in self.cell(index)]
         if not sides or not abs(sum(sides)) < FAR:
             return None
         return min(sides[0::4]), min(sides[1::4]), max(sides[2::4]), max(sides[3::4])
@@ -186,6 +189,11 @@ def _direction(baseline: complex) -> complex:
         return ACROSS
     baseline /= abs(baseline)
     return complex(round(baseline.real, 2), round(baseline.imag, 2))
+
+
+def _is_flat(left: float, bottom: float, right: float, top: float) -> bool:
+    """PDFium gives a glyph that has no outline a box whose height is a thousandth of the font's size."""
+    return min(right - left, top - bottom) * 200 < max(right - left, top - bottom)
 
 
 def _rects(sides: Iterable[float]) -> list[Rect]:
