@@ -48,6 +48,15 @@ def test_a_hit_over_a_wrap_has_a_rectangle_for_each_line(broker, pdf, page):
         assert rect == pytest.approx(enclose(glyphs), abs=4)
 
 
+def test_ruby_does_not_part_a_phrase(broker, pdf, page):
+    page.text("港の入り口には古くから白い灯", at=(72, 700))
+    page.text("だい", at=(72, 689), size=5)
+    page.text("台が立っている。", at=(72, 678))
+    with broker.open(pdf.save()) as document:
+        assert [len(hit.rects) for hit in document.search("白い灯台").hits] == [2]
+        assert document.text(0).text == "港の入り口には古くから白い灯台が立っている。\nだい"
+
+
 def test_hits_stream_from_the_page_that_is_named(broker):
     with broker.open(pdf_of(*chapters(300))) as document:
         parts = list(document.stream_search("chapter", 200))

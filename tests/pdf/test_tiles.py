@@ -94,3 +94,17 @@ def test_a_field_with_no_appearance_shows_its_value_and_runs_no_script(broker, p
         plain, scripted, again = (document.render(index) for index in (0, 1, 0))
     assert ink(plain)
     assert plain.pixels == scripted.pixels == again.pixels
+
+
+@pytest.mark.parametrize("flags", [32, 34], ids=["sans", "serif"])
+def test_a_picture_does_not_depend_on_what_was_drawn_before(limited, pdf, flags):
+    """PDFium measures a font that has no widths with its fallback font, which each drawn glyph adjusts."""
+    for name, widths in ("Bare", {}), ("Wide", {"FirstChar": 32, "LastChar": 126, "Widths": [900] * 95}):
+        descriptor = Object(FontName=f"/{name}", Flags=flags, StemV=200)
+        font = Object(Subtype="/TrueType", BaseFont=f"/{name}", FontDescriptor=descriptor, **widths)
+        pdf.page(Resources={"Font": {"F1": font}}).write("BT /F1 40 Tf 72 700 Td (Hot Wombat) Tj ET")
+    with limited().open(pdf.save()) as document:
+        first, _, again = (document.render(index) for index in (0, 1, 0))
+        last_word = document.text(0).words[-1]
+    assert ink(first)[2] == pytest.approx(last_word.rect[2], abs=3)
+    assert first == again

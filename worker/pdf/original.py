@@ -33,6 +33,11 @@ class Original:
         document.release(keep=1)
         return page
 
+    def release(self) -> None:
+        """Close the latest page, and with it its fonts."""
+        if self._document:
+            self._document.release(keep=0)
+
     def close(self) -> None:
         if self._document:
             self._document.close()

@@ -8,7 +8,7 @@ import ctypes
 import mmap
 from array import array
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from ctypes import c_char_p, c_double, c_float, c_int, c_uint, c_ulong, c_void_p
 from typing import Any, Literal, Self, cast
 
@@ -25,8 +25,8 @@ FORM_OBJECT: int = raw.FPDF_PAGEOBJ_FORM
 FILLED_TEXT: int = raw.FPDF_TEXTRENDERMODE_FILL
 INVISIBLE_TEXT: int = raw.FPDF_TEXTRENDERMODE_INVISIBLE
 STROKED_TEXT: int = raw.FPDF_TEXTRENDERMODE_STROKE
-RGB_FORMAT: int = raw.FPDFBitmap_BGR
-RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
+_RGB_FORMAT: int = raw.FPDFBitmap_BGR
+_RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
 
 # The result and the arguments of each call. A test holds them equal to pypdfium2's own.
 PROTOTYPES: dict[str, tuple[Any, ...]] = {}
@@ -103,9 +103,9 @@ count_object_boxes = _bind("FPDFText_CountRects", c_int, _P, c_int, c_int)
 object_box = _bind("FPDFText_GetRect", c_int, _P, c_int, _P, _P, _P, _P)
 character_size = _bind_unchecked("FPDFText_GetFontSize", c_double)
 
-create_bitmap = _bind("FPDFBitmap_CreateEx", _P, c_int, c_int, c_int, _P, c_int)
-destroy_bitmap = _bind("FPDFBitmap_Destroy", None, _P)
-render_page = _bind("FPDF_RenderPageBitmapWithMatrix", None, _P, _P, _P, _P, c_int)
+_create_bitmap = _bind("FPDFBitmap_CreateEx", _P, c_int, c_int, c_int, _P, c_int)
+_destroy_bitmap = _bind("FPDFBitmap_Destroy", None, _P)
+_render_page = _bind("FPDF_RenderPageBitmapWithMatrix", None, _P, _P, _P, _P, c_int)
 
 _start_forms = _bind("FPDFDOC_InitFormFillEnvironment", _P, _P, _P)
 _end_forms = _bind("FPDFDOC_ExitFormFillEnvironment", None, _P)
@@ -265,10 +265,18 @@ class Page:
         self._forms = _start_forms(self.document, ctypes.byref(self._callbacks))
         _load_fields(self.handle, self._forms)
 
-    def draw_fields(self, bitmap: Handle, place: tuple[int, int, int, int], quarter_turns: int) -> None:
-        """`place` is the left, top, width and height of the whole page, in the bitmap's pixels."""
+    def draw(self, width: int, height: int, matrix: Sequence[float], place: Sequence[int] = ()) -> bytearray:
+        """RGB rows. Fields take no matrix, but the page's left, top, width, height and quarter turns."""
+        pixels = bytearray(b"\xff") * (3 * width * height)
+        rows = (ctypes.c_char * 1).from_buffer(pixels)
+        if not (bitmap := _create_bitmap(width, height, _RGB_FORMAT, rows, 3 * width)):
+            raise MemoryError
+        clip = float_structure(0, 0, width, height)
+        _render_page(bitmap, self.handle, float_structure(*matrix), clip, _RENDER_FLAGS)
         if self._forms:
-            _draw_fields(self._forms, bitmap, self.handle, *place, quarter_turns, RENDER_FLAGS)
+            _draw_fields(self._forms, bitmap, self.handle, *place, _RENDER_FLAGS)
+        _destroy_bitmap(bitmap)
+        return pixels
 
     def remove(self, obj: Handle, form: Handle | None) -> None:
         if remove_form_object(form, obj) if form else remove_page_object(self.handle, obj):

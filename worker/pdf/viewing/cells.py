@@ -4,7 +4,6 @@ PDFium rounds a little differently for each size and place of a bitmap. Every pi
 cells, so tiles of any size add up to exactly the whole.
 """
 
-import ctypes
 from collections.abc import Iterator
 
 from ....protocol.geometry import PageGeometry, Rotation
@@ -50,19 +49,11 @@ class Cells:
         return self._kept[left, top]
 
     def _draw(self, left: int, top: int, width: int, height: int) -> bytearray:
-        pixels = bytearray(b"\xff") * (3 * width * height)
-        buffer = (ctypes.c_char * len(pixels)).from_buffer(pixels)
-        bitmap = pdfium.create_bitmap(width, height, pdfium.RGB_FORMAT, buffer, 3 * width)
-        if not bitmap:
-            raise MemoryError
-        clip = pdfium.float_structure(0, 0, width, height)
-        pdfium.render_page(bitmap, self.page.handle, self._matrix(left, top), clip, pdfium.RENDER_FLAGS)
         across, down = map(round, self._geometry.size(*self._view))
-        self.page.draw_fields(bitmap, (-left, -top, across, down), self._view[1] // 90)
-        pdfium.destroy_bitmap(bitmap)
-        return pixels
+        place = -left, -top, across, down, self._view[1] // 90
+        return self.page.draw(width, height, self._matrix(left, top), place)
 
-    def _matrix(self, left: int, top: int) -> object:
+    def _matrix(self, left: int, top: int) -> tuple[float, ...]:
         """From the page as PDFium lays it out, one pixel to a unit, to a bitmap that starts at this pixel."""
         geometry = self._geometry
         origin, across, down = (
@@ -70,7 +61,7 @@ class Cells:
             for x, y in ((0, 0), (1, 0), (0, 1))
         )
         steps = (end - start for point in (across, down) for start, end in zip(origin, point, strict=True))
-        return pdfium.float_structure(*steps, origin[0] - left, origin[1] - top)
+        return (*steps, origin[0] - left, origin[1] - top)
 
 
 def _overlaps(start: int, length: int) -> Iterator[tuple[int, int, int]]:

@@ -17,7 +17,9 @@ class Layer:
     def __init__(self, page: PageText, extraction: Extraction) -> None:
         self._page = page
         self._extraction = extraction
-        shown = [(line, shown_text(line)) for line in _with_annotations(page)]
+        # Ruby comes last, or it would part the phrases that it stands over.
+        lines = sorted(_with_annotations(page), key=lambda line: line.is_ruby)
+        shown = [(line, shown_text(line)) for line in lines]
         self.lines = [line for line, text in shown if text]
         self.texts = [text for _, text in shown if text]
         self.is_only_a_picture = page.has_picture and all(line.artifact for line in self.lines)

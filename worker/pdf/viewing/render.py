@@ -13,6 +13,7 @@ from ..limitation import Limitation
 from ..objects import array
 from ..pages import Page
 from .cells import Cells
+from .fallback import reset_fallback_fonts
 
 # PDFium places things with 32-bit floats, which beyond this cannot tell one pixel from the next.
 _LONGEST_SIDE = 2**23
@@ -60,6 +61,8 @@ class Renderer:
 
     def _load(self, page: Page) -> pdfium.Page:
         _check_content(self._context, page)
+        self._context.original.release()
+        reset_fallback_fonts()
         loaded = self._context.original.load(page.place)
         annotations = (each for each in array(page.obj, "/Annots") or () if isinstance(each, Dictionary))
         if any(annotation.get("/Subtype") == Name.Widget for annotation in annotations):
