@@ -18,7 +18,7 @@ from .table import Table, verdict
 from .trial import ROOT, SAMPLE
 
 MADE = ROOT / "build" / "books"
-PARTS = ("whole", "pages", "batch", "docx", "cold", "growth")
+PARTS = ("whole", "pages", "batch", "sections", "docx", "cold", "growth")
 
 
 def main() -> None:
@@ -38,6 +38,8 @@ def main() -> None:
         _first_pages(documents.pdfs, rounds)
     if "batch" in parts:
         _batches(documents.batches, rounds)
+    if "sections" in parts:
+        _sections(documents, rounds)
     if "docx" in parts:
         outcomes |= _word_files(documents.words, rounds)
     if "cold" in parts:
@@ -99,7 +101,18 @@ def _first_pages(pdfs: list[Path], rounds: int) -> None:
 def _batches(batches: dict[str, list[Path]], rounds: int) -> None:
     table = Comparison("Tagged PDFs through `Broker.map`", "PyMuPDF", rounds)
     for name, paths in batches.items():
-        table.warm(name, 2.5, "batch", *map(str, paths))
+        table.warm(name, 1.5, "batch", *map(str, paths))
+
+
+def _sections(documents: Documents, rounds: int) -> None:
+    table = Comparison("Sections", "PyMuPDF", rounds)
+    for path in filter(is_book, documents.pdfs):
+        table.warm(path.name, None, "sections", str(path))
+    for name, paths in documents.batches.items():
+        table.warm(name, None, "sections", *map(str, paths))
+    table = Comparison("Sections of a Word file", "python-docx", rounds)
+    for path in documents.words:
+        table.warm(path.name, 10 if is_book(path) else None, "sections", str(path))
 
 
 def _word_files(words: list[Path], rounds: int) -> dict[Path, Outcome]:

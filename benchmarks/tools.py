@@ -26,6 +26,11 @@ class Midashi:
         results = (getattr(result, "headings", ()) for _, result in self.broker.map(paths, source="tags"))
         return [(heading.level, heading.title) for headings in results for heading in headings]
 
+    def sections(self, *paths: str) -> Found:
+        results = (getattr(result, "sections", ()) for _, result in self.broker.map(paths, sections=True))
+        headings = (section.heading for sections in results for section in sections if section.heading)
+        return [(heading.level, heading.title) for heading in headings]
+
 
 class PyMuPDF:
     def __init__(self) -> None:
@@ -43,6 +48,15 @@ class PyMuPDF:
                 found += self.whole(path)
         return found
 
+    def sections(self, *paths: str) -> None:
+        """Every page's text with its structure, of which a caller would still have to make sections."""
+        import pymupdf
+
+        for path in paths:
+            with suppress(Exception), pymupdf.open(path) as document:
+                for page in document:
+                    page.get_text("dict", flags=pymupdf.TEXT_COLLECT_STRUCTURE)
+
 
 class PythonDocx:
     def whole(self, path: str) -> Found:
@@ -50,6 +64,12 @@ class PythonDocx:
 
         styled = ((paragraph.style.name or "", paragraph) for paragraph in Document(path).paragraphs)
         return [(int(name[8:]), paragraph.text) for name, paragraph in styled if name[:-1] == "Heading "]
+
+    def sections(self, path: str) -> None:
+        from docx import Document
+
+        for paragraph in Document(path).paragraphs:
+            _ = paragraph.style.name, paragraph.text
 
 
 class Lxml:

@@ -73,7 +73,7 @@ def _watch(work: Callable[[], Any]) -> Memory:
         thread.join(0.002)
         peak = max(peak, host.memory_info().rss)
         with suppress(psutil.Error):  # a worker may end between the listing and the reading
-            worker = max([worker, *(child.memory_info().rss for child in host.children())])
+            worker = max([worker, *(child.memory_info().rss for child in host.children(recursive=True))])
     return Memory(peak / MIB, (peak - before) / MIB, worker / MIB)
 
 
