@@ -24,7 +24,10 @@ class Stream(Generic[Part]):
         self._job = job
         self._note_progress = note_progress
         self._closed = False
-        weakref.finalize(self, job.discard).atexit = False
+        finalizer = weakref.finalize(self, job.discard)
+        finalizer.atexit = False
+        # The job's error, once raised, leads back to this stream, which the finalizer would keep for ever.
+        job.outcome.on_done(finalizer.detach)
 
     def submit_next(self) -> Future[Part | None]:
         """The next part without waiting, or None at the end. Cancelling the future cancels the stream."""

@@ -1,7 +1,9 @@
 """A stream gives every part once, or says that it has not."""
 
 import asyncio
+import gc
 import time
+import weakref
 
 import pytest
 
@@ -149,3 +151,13 @@ def test_ctrl_c_at_any_point_of_a_request_wedges_nothing():
         print("closed")
     """
     assert output_of(code).endswith("closed")
+
+
+def test_a_stream_that_has_failed_does_not_keep_its_document_open(scripted):
+    def read(document):
+        with pytest.raises(midashi.DamagedError):
+            list(document.stream())
+        return weakref.ref(document)
+
+    dropped = read(scripted().open(script("raise Error('damaged')")))
+    assert eventually(lambda: gc.collect() >= 0 and dropped() is None)
