@@ -1,6 +1,6 @@
 """Verified headings of PDF and Word files that you cannot trust."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported at its first use, so that `import midashi` costs a host next to nothing.
 _NAMES_BY_MODULE = {
