@@ -172,6 +172,22 @@ def test_a_space_that_is_drawn_into_a_typesetters_gap_is_none(spelled):
     assert spelled(placed(*pieces)) == "港のPDF版"
 
 
+def test_a_narrow_space_that_is_drawn_alone_counts_in_devanagari(spelled):
+    assert spelled(placed(("घर", 72), (" ", 86.4), ("का", 87))) == "घर का"
+
+
+def test_the_tab_after_a_number_is_a_space_however_narrow(spelled):
+    assert spelled(placed(("1)", 72), (" ", 86.4), ("소개", 88))) == "1) 소개"
+
+
+def test_a_rule_between_two_parts_of_a_title_is_no_space(read, pdf, page):
+    heading = page.add("H1", "Head", at=(72, 500))
+    with page.marked(heading):
+        page.write("72 496 58 1 re f")
+    page.extend(heading, "land", at=(100.8, 500))
+    assert only(read(pdf)).title == "Headland"
+
+
 def test_a_line_that_is_painted_font_by_font_is_read_from_left_to_right(spelled):
     def draw(page):
         shown("港の", -1200, "は夜に遠くの", -600, "を照らす")(page)

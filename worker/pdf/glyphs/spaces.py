@@ -10,11 +10,13 @@ from ....protocol.text import UNSPACED, is_unspaced
 from ..pdfium import Handle
 from ..text.letters import is_hangul
 from ..text.line import GAP_BESIDE_CJK, is_space, project
+from ..text.order import LABEL
 from .characters import NOTHING, Characters
 
 _SPACE_BESIDE_CJK = re.compile(f" (?:(?<={UNSPACED} )|(?={UNSPACED}))")
 _SPACE_BESIDE_HANGUL = re.compile(" (?:(?<=[\uac00-\ud7a3] )|(?=[\uac00-\ud7a3]))")
 
+_LONGEST_LABEL = 12
 # As shares of the font's size.
 _WIDEST_LETTER_SPACING = 2.5
 _NO_GAP = 0.1
@@ -87,7 +89,7 @@ class Spaces:
     def _find_padding(self, spaces: list[int]) -> list[int]:
         """LibreOffice draws a lone space where the script changes, into a gap that is too narrow for it."""
         lone = list(filter(self._is_lone, spaces))
-        rooms = {at: self._room(at) for at in lone if self._is_change_of_script(at)}
+        rooms = {at: self._room(at) for at in lone if self._is_change_of_script(at) and not self._is_tab(at)}
         if 2 * sum(room < _SQUEEZED for room in rooms.values()) <= len(rooms):
             return [at for at, room in rooms.items() if room < _CRUSHED]
         at_line_end = [
@@ -99,6 +101,10 @@ class Spaces:
         """Whether a space is drawn, but not with the text on either side of it."""
         own = self._characters.object(at)
         return own is not None and self._characters.object(at - 1) != own != self._characters.object(at + 1)
+
+    def _is_tab(self, at: int) -> bool:
+        """Word draws the tab after a list's number as a space, however little room is left for it."""
+        return LABEL.fullmatch(self._text[max(0, at - _LONGEST_LABEL) : at].rpartition("\n")[2]) is not None
 
     def _is_change_of_script(self, at: int) -> bool:
         sides = self._sides(at)

@@ -24,8 +24,8 @@ from .loader import PageLoader
 from .marks import Marking, Marks
 from .page_objects import PageObjects
 
-# In these scripts a gap does not tell whether there is a space: Hebrew, Arabic, CJK and Hangul.
-_NEEDS_DRAWN_SPACES = re.compile("[\u0590-\u08ff\u3001-\ud7a3]")
+# In these scripts a gap does not tell whether there is a space: Hebrew to Khmer, CJK and Hangul.
+_NEEDS_DRAWN_SPACES = re.compile("[\u0590-\u17ff\u3001-\ud7a3]")
 _FONT_FILES = ("/FontFile2", "/FontFile3", "/FontFile")
 # A page with no more runs than this may have no text but its header and footer.
 _FEW_RUNS = 8

@@ -50,7 +50,7 @@ class MarkedRuns:
             )
             self._taken.update(places)
             own = [self._runs[at] for at in places]
-            if self._pictures and runs and not (own or stand_in):
+            if runs and not runs[-1].spans and not (own or stand_in):
                 # Between pictures there is nothing but spaces, which PDFium collapses into the first.
                 runs[-1] = replace(runs[-1], text=f"{runs[-1].text} ")
             runs += self._with_stand_in(own, keys, stand_in) if stand_in else own
