@@ -20,6 +20,8 @@ _IGNORED = re.compile(
 _TYPED = str.maketrans("øłđħı‘’‚‛′“”„‟‐‒–—−־کی", "oldhi'''''\"\"\"\"------كي")
 # A match must not end inside a letter: before a kana's voicing mark, or in the middle of a Hangul syllable.
 _END = "(?![\u3099\u309a\u1160-\u11ff])"
+# Nothing, a hyphen at a wrap, or a space between two lone letters, as in "s p a c e d" text.
+_INSIDE_WORD = r"(?:|-\n| (?<=\b\w )(?=\w\b))"
 # The scripts from here on put no space between words, or wrap inside words as readily as between them.
 _FIRST_UNSPACED = "\u0e00"
 _LATIN_AND_GREEK_EXTENDED = range(0x1D00, 0x2000)
@@ -83,7 +85,7 @@ def _between(before: str, after: str, is_spaced: bool) -> str:
         return "[ \n]*+"
     if is_spaced:
         return "[ \n]++"
-    return "(?:-\n|)" if before.isalpha() and after.isalpha() else ""
+    return _INSIDE_WORD if before.isalpha() and after.isalpha() else ""
 
 
 def _is_in_spaced_word(character: str) -> bool:

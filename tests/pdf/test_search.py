@@ -17,6 +17,7 @@ from tests.hosts.support import REPORT_DOCX, chapters, pdf_of
         ("well-known", "well-\nknown well‐known wellknown", ["well-\nknown", "well‐known"]),
         ("into", "in to in\nto in-to into", ["into"]),
         ("in to", "into", []),
+        ("tide", "T I D E, t ide", ["T I D E"]),
         ("1020", "10-\n20", []),
         ("cafe", "Café cafe\u0301s", ["Café", "cafe\u0301"]),
         ("ŁÓDŹ", "lodz", ["lodz"]),

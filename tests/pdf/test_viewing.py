@@ -87,6 +87,15 @@ def test_a_ligature_moves_no_later_word(broker, pdf, page):
     assert holds(words[1].rect, enclose(boxes[3:6])) and holds(words[3].rect, enclose(boxes[7:]))
 
 
+def test_actual_text_is_spread_over_the_glyphs_that_it_covers(broker, pdf, page):
+    page.write("/Span <</ActualText (neap tide)>> BDC")
+    boxes = page.text("xxxxxxxxxxxxxxxxxx")
+    page.write("EMC")
+    first, second = broker.open(pdf.save()).text(0).words
+    assert (first.text, second.text) == ("neap", "tide")
+    assert holds(first.rect, enclose(boxes[:8])) and holds(second.rect, enclose(boxes[10:]))
+
+
 def test_a_filled_field_is_text(broker, pdf, page):
     page["Annots"] = [Object(Subtype="/Widget", FT="/Tx", V="Ada Byron", Rect=[100, 500, 190, 512])]
     words = broker.open(pdf.save()).text(0).words
