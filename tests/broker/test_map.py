@@ -109,13 +109,14 @@ def test_an_iterator_may_fill_one_buffer_again_and_again(broker):
 
 
 def test_an_iterator_may_delete_each_file_when_it_is_asked_for_the_next(broker, tmp_path):
-    def files(path):
+    def files():
         for name in numbers(8):
-            pdf_with(name, path=path)
-            yield path
-            path.unlink()
+            # Wine frees a deleted file's name only with its last handle, so no name is used twice.
+            pdf_with(name, path=tmp_path / name)
+            yield tmp_path / name
+            (tmp_path / name).unlink()
 
-    assert summary(broker.map(files(tmp_path / "download"))) == [[name] for name in numbers(8)]
+    assert summary(broker.map(files())) == [[name] for name in numbers(8)]
 
 
 def test_a_password_is_tried_on_the_file_that_asked_for_it_though_the_iterator_has_moved_on(broker):
