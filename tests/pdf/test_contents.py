@@ -253,6 +253,24 @@ def test_the_end_of_an_entry_that_wraps_is_no_title(book, contents, found):
     assert_gives(found(), book.headings[:-1])
 
 
+def test_the_header_over_the_contents_is_no_entry(book, contents, found):
+    book.write(UNNUMBERED, lambda count: str(count + 2))
+    for number, page in enumerate(book.pdf.pages, 1):
+        page.text("CONTENTS" if page is contents else "THE PORT", at=(LEFT, 750), size=SIZE)
+        page.text(str(number), at=(RIGHT - LETTER, 750), size=SIZE)
+    book.list(contents)
+    outline = found()
+    assert_gives(outline, book.headings)
+    assert not outline.notices
+
+
+def test_centred_entries_are_on_one_level(book, contents, found):
+    book.write([(1, title) for _, title in UNNUMBERED])
+    for row, (heading, left) in enumerate(zip(book.headings, [200, 140, 230, 110, 170, 260], strict=True)):
+        book.entry(contents, heading, TOP - PITCH * row, left=left)
+    assert_gives(found(), book.headings)
+
+
 def test_a_running_header_is_no_heading(book, contents, found):
     book.write(UNNUMBERED)
     for page in book.pdf.pages[2:]:
@@ -281,20 +299,31 @@ def as_index(book):
     return sorted(book.headings, key=lambda each: each.title)
 
 
-def as_table(book):
-    return [each._replace(number=str(count * count)) for count, each in enumerate(book.headings, 1)]
-
-
 def as_mock(book):
     return [each._replace(title=f"Sample {each.title}") for each in book.headings]
 
 
-@pytest.mark.parametrize("entries", [as_index, as_table, as_mock, lambda book: book.headings[:2]])
+@pytest.mark.parametrize("entries", [as_index, as_mock, lambda book: book.headings[:2]])
 def test_what_only_looks_like_contents_gives_nothing(book, contents, found, entries):
     book.write(UNNUMBERED)
     book.list(contents, entries(book))
     outline = found()
     assert (outline.headings, outline.notices) == ((), ())
+
+
+def test_numbers_that_agree_on_no_offset_give_only_a_remark(book, contents, found):
+    book.write(UNNUMBERED, lambda count: str(count * count))
+    book.list(contents)
+    outline = found()
+    assert (outline.headings, codes(outline)) == ((), ["contents_entry_not_found"])
+
+
+def test_the_body_may_start_after_very_long_contents(book, found):
+    pages = [book.page() for _ in range(52)]
+    book.write([(1, f"Voyage to island {count} and back") for count in range(3 * len(pages))])
+    for at, page in enumerate(pages):
+        book.list(page, book.headings[3 * at : 3 * at + 3])
+    assert_gives(found(), book.headings)
 
 
 def test_a_bar_of_links_on_every_slide_gives_nothing(book, found):
@@ -354,3 +383,11 @@ def test_titles_that_stand_on_a_thousand_pages_get_a_notice(book, contents, foun
     outline = found()
     assert outline.headings == ()
     assert_limited(outline, "contents_limit", truncated=True)
+
+
+def test_a_million_entries_get_a_notice(book, contents, found):
+    rows = " ".join(f"(Entry {row}....9)'" for row in range(1000))
+    contents.write(f"BT /F1 0.4 Tf 72 700 Td 0.6 TL {rows} ET")
+    for _ in range(999):
+        book.page()["Contents"] = contents.stream
+    assert_limited(found(), "contents_limit", truncated=True)

@@ -2,22 +2,29 @@
 
 from collections.abc import Generator
 from functools import cached_property
-from itertools import pairwise
-from statistics import median
+from itertools import islice, pairwise
 from typing import TypeVar
 
 from ....protocol.results import Notice
 from ....protocol.viewing import Link
 from ..context import Context
 from ..glyphs.whole_page import read_page
-from ..limitation import Limitation
+from ..limitation import Limitation, Quota
 from ..links import read_links
 from ..pages import Page
 from ..text.face import Face
 from ..text.line import Line
 from ..text.matching import Match, TitleFinder
 from ..text.page_text import Neighbourhood, PageText
-from .entries import Entry, PageNumber, ascends, ends_in_number, read_entries, read_page_number
+from .entries import (
+    Entry,
+    PageNumber,
+    ascends,
+    ends_in_leader_and_number,
+    ends_in_number,
+    read_entries,
+    read_page_number,
+)
 
 _T = TypeVar("_T")
 # Work that can be paused, and that says where a page could not be read.
@@ -30,6 +37,8 @@ _IN_ORDER = 0.7
 # More than the search for an offset reads, so that the next one finds them here.
 _PAGES_KEPT = 96
 _CHARACTERS_KEPT = 1_000_000
+# More entries than fit on a page that people read.
+_CROWDED = 500
 # A running header is told by so many pages on each side.
 _PAGES_AROUND = 2
 # As a share of the size of a page's lines: no running header is as large.
@@ -61,9 +70,20 @@ class BodyPage:
         if len(self._links) + len(self._faces) < FEWEST_ENTRIES:
             return False
         plain = [entry for entry in self.entries if entry.is_plain_entry]
-        entries = plain if len(plain) >= FEWEST_ENTRIES else self.entries
+        entries = plain if len(plain) >= FEWEST_ENTRIES else _close_together(self.entries)
         steps = [ascends(*pair) for pair in pairwise(entries)]
         return len(entries) >= FEWEST_ENTRIES and sum(steps) >= _IN_ORDER * len(steps) - 0.5
+
+    @cached_property
+    def leaders(self) -> int:
+        return sum(map(ends_in_leader_and_number, self.text.runs)) if self._faces else 0
+
+    @cached_property
+    def has_leaders(self) -> bool:
+        """A leader may also end its run, with the number in the next."""
+        return bool(self.leaders) or any(
+            run.text.rstrip().endswith(("..", ". .", "…")) for run in self.text.runs
+        )
 
     @cached_property
     def entry_lines(self) -> set[int]:
@@ -75,7 +95,7 @@ class BodyPage:
         return line.artifact or _place_of(line) in self._entry_places
 
     @cached_property
-    def _entry_places(self) -> set[tuple[int, int, str]]:
+    def _entry_places(self) -> set[tuple[int, int, int, str]]:
         return {_place_of(self.text.lines[at]) for at in self.entry_lines}
 
     @cached_property
@@ -92,6 +112,15 @@ class Body:
         self.pages = pages
         self._kept: dict[int, BodyPage] = {}
         """The one that was used last is the last."""
+        self._entries = Quota(context.limits, "contents_entries")
+        self._charged: set[int] = set()
+        self._list_ends: dict[int, int] = {}
+
+    def charge(self, index: int, entries: int) -> None:
+        """Each page is charged once."""
+        if index not in self._charged:
+            self._charged.add(index)
+            self._entries.charge(entries)
 
     def page(self, index: int) -> Steps[BodyPage]:
         page = self._kept.pop(index, None) or (yield from self._read(index))
@@ -104,7 +133,7 @@ class Body:
             return []
         page = yield from self.page(index)
         matches = page.finder.find(title)
-        if matches and (index == source.text.index or _has_leaders(page)):
+        if matches and (index == source.text.index or _is_plainly_contents(page)):
             matches = [match for match in matches if page.entry_lines.isdisjoint(match.lines)]
         lines = page.text.lines
         matches = [match for match in matches if not source.rules_out(lines[match.lines[-1]])]
@@ -118,13 +147,51 @@ class Body:
     def _heads_its_pages(self, title: str, page: BodyPage, match: Match) -> Steps[bool]:
         """Some repeat a section's title over each of its pages. The first of these is its heading."""
         text = page.text
-        if text.lines[match.lines[-1]].size < _TITLE_SIZE * median(line.size for line in text.lines):
+        usual = sorted(line.size for line in text.lines)[len(text.lines) // 2]
+        if text.lines[match.lines[-1]].size < _TITLE_SIZE * usual:
             return False
         if not text.index:
             return True
         before = yield from self.page(text.index - 1)
         lines = (before.text.lines[earlier.lines[-1]] for earlier in before.finder.find(title))
         return not any(map(text.lines[match.lines[-1]].is_level_with, lines))
+
+    def running_entries(self, page: BodyPage) -> Steps[set[Entry]]:
+        """A header such as "Contents iii" looks like an entry, and its title does stand on that page."""
+        lines = {entry: page.text.lines[entry.lines[0]] for entry in page.entries if not entry.link}
+        outer = [
+            entry
+            for entry, line in lines.items()
+            if page.text.is_near_edge(line) and not ends_in_leader_and_number(line)
+        ]
+        near = (yield from self._neighbourhood(page)) if outer else None
+        return {entry for entry in outer if near and not near.is_body(lines[entry])}
+
+    def last_with_leaders(self, start: int) -> Steps[int]:
+        """The last page of long contents, and of the lists after them. With none, the page `start`."""
+        if start not in self._list_ends:
+            end = start
+            while end + 1 < len(self.pages) and (yield from self._lists_entries(end, end + 1)):
+                end += 1
+            self._list_ends[start] = end
+        return self._list_ends[start]
+
+    def _lists_entries(self, *indexes: int) -> Steps[bool]:
+        for index in indexes:
+            page = yield from self.page(index)
+            if not (page.has_leaders and page.may_be_contents):
+                return False
+            self.charge(index, len(page.entries))
+        return True
+
+    def as_many_as_are_kept(self, indexes: range) -> Steps[range]:
+        """A search through more would read the same pages again for each entry."""
+        indexes, characters = range(indexes.start, min(indexes.stop, len(self.pages))), 0
+        for index in indexes:
+            characters += (yield from self.page(index)).size
+            if characters > _CHARACTERS_KEPT // 2:
+                return range(indexes.start, index)
+        return indexes
 
     def shows_number(self, index: int, number: PageNumber) -> Steps[bool]:
         return number[:2] in (yield from self.page(index)).printed_numbers
@@ -147,6 +214,8 @@ class Body:
         except Limitation as limitation:
             yield limitation.notice(index)
         yield None
+        if read.leaders > _CROWDED:
+            self.charge(index, read.leaders)
         kept = self._kept
         while len(kept) >= _PAGES_KEPT or sum(page.size for page in kept.values()) > _CHARACTERS_KEPT:
             del kept[next(iter(kept))]
@@ -156,14 +225,20 @@ class Body:
 def _read_page(context: Context, page: Page) -> BodyPage:
     with read_page(context, page) as (text, extraction):
         numbered = (run for run in text.runs if run.spans and ends_in_number(run))
-        faces = {run.spans[-1].stop: extraction.last_face(run) for run in numbered}
+        faces = {run.spans[-1].stop: extraction.last_face(run) for run in islice(numbered, _CROWDED)}
     return BodyPage(text, [link for link in read_links(context, page) if link.page_index is not None], faces)
 
 
-def _place_of(line: Line) -> tuple[int, int, str]:
-    return round(line.left), round(line.baseline), line.text
+def _close_together(entries: list[Entry]) -> list[Entry]:
+    """Here and there a line of prose ends in a number, but seldom several in a row."""
+    pairs = (pair for pair in pairwise(entries) if pair[1].lines[0] - pair[0].lines[-1] <= 2)
+    return list(dict.fromkeys(entry for pair in pairs for entry in pair))
 
 
-def _has_leaders(page: BodyPage) -> bool:
-    """Whether it is plainly a page of contents too, such as a chapter's own."""
+def _place_of(line: Line) -> tuple[int, int, int, str]:
+    return round(line.left), round(line.right), round(line.baseline), line.text
+
+
+def _is_plainly_contents(page: BodyPage) -> bool:
+    """Such as a chapter's own."""
     return page.may_be_contents and sum(entry.is_set_apart for entry in page.entries) >= FEWEST_ENTRIES

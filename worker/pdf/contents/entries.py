@@ -116,6 +116,11 @@ def ends_in_number(line: Line) -> bool:
     return _split_page_number(line.text)[1] is not None
 
 
+def ends_in_leader_and_number(line: Line) -> bool:
+    before, number = _split_page_number(line.text)
+    return number is not None and _has_leader(before)
+
+
 def read_page_number(text: str) -> PageNumber | None:
     """Of a text that is nothing else."""
     before, number = _split_page_number(text.strip())

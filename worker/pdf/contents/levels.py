@@ -15,6 +15,7 @@ _SAME_INDENT = 0.55
 _FLUSH = 1.5
 # As a share of the least distance between two entries.
 _SPACED = 1.6
+_MANY_INDENTS = 4
 
 _ROMAN = re.compile("[IVX]+")
 
@@ -85,11 +86,19 @@ def _styles(entries: Sequence[Placed], numbers: Sequence[Numbered], indents: Seq
         if indent - start > _SAME_INDENT * size:
             step, start = step + 1, indent
         steps[indent] = step
+    if step >= _MANY_INDENTS and _is_ragged([steps[indent] for indent in indents]):
+        step, steps = 0, dict.fromkeys(steps, 0)
     looks: Sequence[tuple[int, ...]] = [()] * len(entries) if step else _looks(entries, numbers)
     return [
         _Style(steps[indent], look, number.rank)
         for indent, look, number in zip(indents, looks, numbers, strict=True)
     ]
+
+
+def _is_ragged(steps: Sequence[int]) -> bool:
+    """An outline goes deeper one step at a time. Entries that are centred start anywhere."""
+    rises = [later - earlier for earlier, later in pairwise([0, *steps]) if later > earlier]
+    return 4 * sum(rise > 1 for rise in rises) > len(rises)
 
 
 def _looks(entries: Sequence[Placed], numbers: Sequence[Numbered]) -> list[tuple[int, ...]]:

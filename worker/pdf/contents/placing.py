@@ -15,6 +15,8 @@ from .entries import Entry, PageNumber
 
 # In pages: how far after the last heading a series of numbers may start, and how far an offset may change.
 _LONGEST_LEAD, _LARGEST_SHIFT = 48, 12
+# Rows with no leaders are mostly a table, which is not worth as long a search.
+_LEAD_WITHOUT_LEADERS = 12
 # An offset is tested on so many entries.
 _WITNESSES = 8
 # After so many entries in a row that stand nowhere, a page's others are tried only where they point.
@@ -42,6 +44,8 @@ class Placer:
         """For each series of page numbers, a page's index less its number."""
         self._taken: set[tuple[int, int]] = set()
         self._latest = (-1, 0)
+        self.has_disagreement = False
+        """Whether a page's titles stood in the body, but under no one offset."""
 
     def place(self, source: BodyPage) -> Steps[list[Placed]]:
         tries = Quota(self._limits, "contents_offsets_per_page")
@@ -61,6 +65,7 @@ class Placer:
             if entry not in placed and (found := (yield from self._on_named_page(entry, source, False))):
                 placed[entry] = found
             yield None
+        self.has_disagreement = not placed and tries.used >= FEWEST_ENTRIES
         wrapped = {row for found in placed.values() for row in found.rows[:-1]}
         return [placed[entry] for entry in entries if entry in placed and entry not in wrapped]
 
@@ -97,7 +102,7 @@ class Placer:
         entry, number = entries[at], entries[at].number
         assert number
         votes: list[tuple[int, int]] = []
-        for index in self._window(number):
+        for index in (yield from self._window(number, source)):
             if (yield from self._stands_on(entry, index, source)):
                 tries.charge()
                 witnesses = entries[at : at + 4 * _WITNESSES]
@@ -110,15 +115,17 @@ class Placer:
         self._offsets[number.series] = index - number.value
         return (yield from self._on_page(entry, index, source))
 
-    def _window(self, number: PageNumber) -> range:
+    def _window(self, number: PageNumber, source: BodyPage) -> Steps[range]:
+        """The pages that are searched for an entry's title."""
         if number.series in self._offsets:
             expected = number.value + self._offsets[number.series]
             start, end = max(self._reached, expected - _LARGEST_SHIFT), expected + _LARGEST_SHIFT + 1
         elif number.series == "roman":
             start, end = max(number.value - _LARGEST_SHIFT, 0), number.value + _LARGEST_SHIFT
         else:
-            start, end = self._reached, self._reached + _LONGEST_LEAD
-        return range(start, min(end, len(self._body.pages)))
+            start = yield from self._body.last_with_leaders(self._reached)
+            end = start + (_LONGEST_LEAD if source.has_leaders or self._taken else _LEAD_WITHOUT_LEADERS)
+        return (yield from self._body.as_many_as_are_kept(range(start, end)))
 
     def _count_agreeing(
         self, entries: Sequence[Entry], number: PageNumber, offset: int, source: BodyPage

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from ..context import Context
 from ..labels import Labels
-from ..limitation import Quota
 from ..text.matching import fold
 from ..text.numbering import split_number
 from .body import FEWEST_ENTRIES, Body, BodyPage, Steps
+from .entries import Entry
 from .placing import Placed, Placer
 
 # Of a page's entries, at least this share is found. Of the steps between those, this share leads forward.
@@ -25,11 +25,14 @@ class Search:
         self._context = context
         self._body = body
         self._labels = labels
-        self._entries = Quota(context.limits, "contents_entries")
         self.pages: list[list[Placed]] = []
         """What each page of the contents has placed."""
-        self.missed = 0
-        """How many of their entries were not found."""
+        self._missed = self._unplaced = 0
+
+    @property
+    def missed(self) -> int:
+        """The entries that were not found. With no contents, those of pages whose numbers were all stale."""
+        return self._missed if self.pages else self._unplaced
 
     def run(self) -> Steps[None]:
         count = len(self._body.pages)
@@ -56,15 +59,18 @@ class Search:
         placer = Placer(self._context, self._body, self._labels, body_start)
         for index in range(first, len(self._body.pages)):
             page = yield from self._body.page(index)
-            self._entries.charge(len(page.entries))
+            self._body.charge(index, len(page.entries))
             placed = yield from placer.place(page)
-            missed = _count_missed(page, placed, placer)
+            running = (yield from self._body.running_entries(page)) if placed else set()
+            placed = [each for each in placed if each.rows[-1] not in running]
+            missed = _count_missed(page, placed, running, placer)
+            self._unplaced += missed if placer.has_disagreement and page.has_leaders else 0
             if not (self._continues(page, placed) if self.pages else _is_contents(placed)):
                 break
             if len(placed) < _FOUND * (len(placed) + missed):
                 break
             self.pages.append(placed)
-            self.missed += missed
+            self._missed += missed
         return bool(self.pages)
 
     def _continues(self, page: BodyPage, placed: Sequence[Placed]) -> bool:
@@ -97,8 +103,8 @@ def _are_captions(placed: Iterable[Placed]) -> bool:
     return words.total() > 2 * words[""]
 
 
-def _count_missed(page: BodyPage, placed: Sequence[Placed], placer: Placer) -> int:
-    used = {row for each in placed for row in each.rows}
+def _count_missed(page: BodyPage, placed: Sequence[Placed], running: set[Entry], placer: Placer) -> int:
+    used = running | {row for each in placed for row in each.rows}
     used.update(row for entry in page.entries if entry.number for row in entry.above)
     return sum(
         entry.is_plain_entry and entry not in used and bool(entry.readings) and placer.names_a_page(entry)

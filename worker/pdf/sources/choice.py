@@ -78,6 +78,7 @@ class _Auto:
         yield from self._exact.notices()
         if contents := (yield from Contents.search(self._context, self._declarations.labels)):
             return _listed(contents)
+        yield from contents.notices
         if self._exact.has_headings:
             yield _UNCONFIRMED
             return Chosen(self._exact, bookmarks.sections())
