@@ -75,7 +75,7 @@ def headings(items):
 
 def exercise(reader):
     pages = range(min(reader.about.page_count, 5))
-    for source in ("tags", "bookmarks"):
+    for source in ("tags", "bookmarks", "contents"):
         assert headings(reader.headings(source, None)) == headings(reader.headings(source, pages))
         list(reader.sections(source))
     for page in pages:

@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 import midashi
+from fixtures.contents import CHAPTERS, with_contents
 
 from .support import REPORT_DOCX, REPORT_PDF, chapters, is_gone, needs_posix, pdf_of, suspended, wait_until
 
@@ -24,6 +25,18 @@ def run_with_broker(scenario):
             await scenario(broker, workers)
 
     asyncio.run(main())
+
+
+def test_printed_contents_are_a_source():
+    async def scenario(async_broker, _):
+        async with await async_broker.open(with_contents().save()) as document:
+            outline = await document.headings(source="contents")
+        assert [(each.level, each.title) for each in outline.headings] == CHAPTERS
+        async with await async_broker.open(REPORT_DOCX) as document:
+            assert (await document.headings(source="contents")).headings == ()
+            assert len((await document.sections(source="contents")).sections) == 1
+
+    run_with_broker(scenario)
 
 
 def test_the_calls_give_what_the_broker_s_do(broker):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import midashi
-from fixtures.contents import CHAPTERS, Book
+from fixtures.contents import with_contents
 from fixtures.pdf import Pdf
 
 from .support import REPORT_DOCX, REPORT_PDF, chapters, incomplete_pdf, pdf_of, records, spawn, titles
@@ -103,11 +103,7 @@ def test_a_remark_that_a_batch_has_only_once_is_printed_as_for_one_file(run, tmp
 
 
 def test_printed_contents_are_labelled_as_the_source(run, tmp_path):
-    book = Book()
-    contents = book.page()
-    book.write(CHAPTERS)
-    book.list(contents)
-    book.pdf.save(path := tmp_path / "book.pdf")
+    with_contents().save(path := tmp_path / "book.pdf")
     for options in ([], ["--source", "contents"]):
         assert "from printed contents" in run("headings", *options, path).stdout
 

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import midashi
+from fixtures.contents import CHAPTERS, with_contents
 from fixtures.pdf import Pdf
 
 from .sidecar_client import sidecar
@@ -57,6 +58,16 @@ def test_the_methods_mirror_the_library(client, broker):
             assert image.tobytes() == document.render(0, 0.5, 90).pixels
     assert client.call("close", document=number) is None
     assert "not open" in client.error("headings", document=number)["message"]
+
+
+def test_printed_contents_are_a_source(client, tmp_path):
+    with_contents().save(path := tmp_path / "book.pdf")
+    number = client.call("open", path=str(path))["document"]
+    headings = client.call("headings", document=number, source="contents")["headings"]
+    assert [(each["level"], each["title"]) for each in headings] == CHAPTERS
+    sections = client.call("sections", document=number, source="contents")["sections"]
+    assert [each["heading"] for each in sections] == [None, *headings]
+    client.call("close", document=number)
 
 
 def test_the_viewer_s_methods_mirror_the_library(client, broker):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fixtures.contents import CHAPTERS, Book
+from fixtures.contents import CHAPTERS, with_contents
 from fixtures.pdf import Pdf
 from tests.pdf.checks import codes, reader_of, titles
 
@@ -23,13 +23,10 @@ def marked(pages, tagged, *, exact=True):
 
 
 def printed(bookmark=None):
-    book = Book()
-    contents = book.page()
-    book.write(CHAPTERS)
-    book.list(contents)
+    pdf = with_contents()
     if bookmark:
-        book.pdf.bookmark(bookmark, [book.pdf.pages[1], "/Fit"])
-    return book.pdf
+        pdf.bookmark(bookmark, [pdf.pages[1], "/Fit"])
+    return pdf
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Printed tables of contents as a source."""
 
+import random
+
 import pytest
 
 from fixtures.contents import CHAPTERS, LEFT, LETTER, PITCH, RIGHT, SIZE, TOP, Book
@@ -391,3 +393,43 @@ def test_a_million_entries_get_a_notice(book, contents, found):
     for _ in range(999):
         book.page()["Contents"] = contents.stream
     assert_limited(found(), "contents_limit", truncated=True)
+
+
+_PIECES = [
+    "1",
+    "12",
+    "2.1",
+    "A",
+    "I",
+    "II",
+    "iv",
+    "ıx",
+    "- 3 -",
+    "3-4",
+    "²",
+    "٣",
+    "....",
+    ". ",
+    " ",
+    "  ",
+    "•",
+    "-",
+]
+_PIECES += ["Part", "Chapter 2", "第1章", "Figure 1", "Buoys", "moons.", "גאות", "港"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_whatever_stands_among_the_entries_no_heading_moves(book, contents, found, seed):
+    chance = random.Random(seed)
+    book.write(CHAPTERS)
+    book.list(contents, linked=seed % 2)
+    for page in book.pdf.pages * 8:
+        x, y = chance.choice([LEFT, 90, 300, 520]), chance.randrange(30, 770, PITCH // 2)
+        page.text("".join(chance.choices(_PIECES, k=chance.randint(1, 4))), at=(x, y), size=SIZE)
+        if chance.random() < 0.2:
+            book.link(page, (x, y - 2, x + 90, y + SIZE), chance.randrange(len(book.pdf.pages)))
+    outline = found()
+    assert outline.complete
+    pages = {each.title: each.page_index for each in book.headings}
+    assert all(pages.get(each.title, each.page_index) == each.page_index for each in outline.headings)
+    assert len({(each.rect, each.page_index) for each in outline.headings}) == len(outline.headings)

@@ -26,7 +26,7 @@ _LEADER = re.compile(f"(?:[{_LEADERS}] ?){{5}}")
 _ROMAN = "(?=[ivxl])l?x{0,3}(?:ix|iv|v?i{0,3})"
 # "12", "3-79", "A-2" or "iv", at the end of a line.
 _PAGE_NUMBER = re.compile(
-    rf"(?:(?<![\w-])(\d{{1,2}}|[A-Z]{{1,3}}) ?[-–‐] ?)?(?<!\d)(\d{{1,4}})$|(?<!\w)((?i:{_ROMAN}))$"
+    rf"(?:(?<![\w-])(\d{{1,2}}|[A-Z]{{1,3}}) ?[-–‐] ?)?(?<!\d)(\d{{1,4}})$|(?<!\w)((?ai:{_ROMAN}))$"
 )
 _DASHES = ("-", "–", "—")
 _FRAMED_NUMBER = re.compile(r"[-–—] ?(\d{1,4}) ?[-–—]$")
