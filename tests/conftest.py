@@ -1,5 +1,6 @@
 import contextlib
 import ctypes
+import signal
 import sys
 
 import pytest
@@ -7,6 +8,9 @@ import pytest
 import midashi
 
 pytest.register_assert_rewrite("tests.workers")
+
+# A shell's background job ignores Ctrl-C, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 if sys.platform == "win32":
     # Wine starts its desktop at the first need. If a worker had that need, the desktop would keep its pipes.
