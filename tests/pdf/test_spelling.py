@@ -162,6 +162,15 @@ def test_a_gap_that_stands_out_in_japanese_is_a_space(spelled):
     assert spelled(placed(("付録", 72), ("用語集", 72 + 2 * ADVANCE + 6))) == "付録 用語集"
 
 
+@pytest.mark.parametrize(
+    ("start", "gap", "space"),
+    [("2", 0.3, " "), ("2.1", 0.3, " "), ("第2章", 0.3, " "), ("2.1", 0.25, ""), ("PDF", 0.3, "")],
+)
+def test_typsts_gap_after_a_headings_number_is_a_space(spelled, start, gap, space):
+    pieces = (start, 72), ("倍率", 72 + len(start) * ADVANCE + 12 * gap)
+    assert spelled(placed(*pieces)) == f"{start}{space}倍率"
+
+
 def test_a_drawn_space_in_japanese_stays_and_a_typesetters_gap_is_none(spelled):
     pieces = ("港の", 72), ("PDF", 89.4), ("と", 114), (" ", 121.2), ("Word", 128.4)
     assert spelled(placed(*pieces)) == "港のPDFと Word"

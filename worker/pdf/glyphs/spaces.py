@@ -10,6 +10,7 @@ from ....protocol.text import UNSPACED, is_unspaced
 from ..pdfium import Handle
 from ..text.letters import is_hangul
 from ..text.line import GAP_BESIDE_CJK, is_space, project
+from ..text.numbering import split_number
 from ..text.order import LABEL
 from .characters import NOTHING, Characters
 
@@ -20,6 +21,7 @@ _LONGEST_LABEL = 12
 # As shares of the font's size.
 _WIDEST_LETTER_SPACING = 2.5
 _NO_GAP = 0.1
+_NUMBER_GAP, _ROUNDING = 0.3, 0.01
 # As shares of a space's own width: its room but for rounding, too little, and less than any line leaves it.
 _FULL, _SQUEEZED, _CRUSHED = 0.97, 0.9, 0.5
 
@@ -55,11 +57,24 @@ class Spaces:
             return " "
         if (gap := self._characters.gap(at - 1, at + 1)) is None:
             return "\n" if is_generated else " "
+        if is_generated and self._ends_number(at, gap):
+            return " "
         if is_generated:
             is_false = not is_space(gap, before, after) or (between_cjk and self._is_letter_spacing(at, gap))
         else:
             is_false = gap < _NO_GAP or (self._is_recognized(at - 1) and gap < _WIDEST_LETTER_SPACING)
         return NOTHING if is_false else " "
+
+    def _ends_number(self, at: int, gap: float) -> bool:
+        """Typst parts a heading's number from its title by little more than the gap between two scripts."""
+        if abs(gap - _NUMBER_GAP) > _ROUNDING:
+            return False
+        start = split_number(self._start_of_line(at))
+        return bool(start.number) and not start.rest
+
+    def _start_of_line(self, at: int) -> str:
+        """The line so far, or its end if it is longer than any label."""
+        return self._text[max(0, at - _LONGEST_LABEL) : at].rpartition("\n")[2]
 
     def _is_letter_spacing(self, at: int, gap: float) -> bool:
         """Letter-spacing parts all glyphs alike. A space is wider than the gaps beside it."""
@@ -104,7 +119,7 @@ class Spaces:
 
     def _is_tab(self, at: int) -> bool:
         """Word draws the tab after a list's number as a space, however little room is left for it."""
-        return LABEL.fullmatch(self._text[max(0, at - _LONGEST_LABEL) : at].rpartition("\n")[2]) is not None
+        return LABEL.fullmatch(self._start_of_line(at)) is not None
 
     def _is_change_of_script(self, at: int) -> bool:
         sides = self._sides(at)
