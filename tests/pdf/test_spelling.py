@@ -252,6 +252,15 @@ def test_right_to_left_words_that_are_drawn_in_reading_order_keep_it(spelled):
     assert spelled(placed(("םולש", 144), ("םלוע", 108), ("לודג", 72))) == "שלום עולם גדול"
 
 
+def test_a_space_that_is_drawn_over_the_end_of_a_right_to_left_line_parts_no_word(spelled):
+    def draw(page):
+        page.text("גוע םולש", at=(78, 500))
+        page.text("ן", at=(72, 500), size=10)
+        page.text(" ", at=(72, 500))
+
+    assert spelled(draw) == "שלום עוגן"
+
+
 def test_lines_of_vertical_glyphs_that_are_each_drawn_alone_are_one_paragraph(spelled):
     def draw(page):
         for column, text in enumerate(["港の灯台は夜になると遠くの船を", "照らす。"]):

@@ -54,6 +54,7 @@ class RightToLeftRuns:
 
     def read(self, start: int, end: int) -> Iterator[Line]:
         for row in _rows([self._place(span, cell) for span, cell in self._glyphs(start, end)]):
+            _move_last_space_out(row)
             row.sort(key=attrgetter("middle"), reverse=self._backward)
             yield from map(self._run, _parts(row))
 
@@ -129,6 +130,14 @@ def _rows(glyphs: list[_Placed]) -> list[list[_Placed]]:
         else:
             rows.append([glyph])
     return rows
+
+
+def _move_last_space_out(row: list[_Placed]) -> None:
+    """Typst draws the space that ends a line over the last glyph, which may be narrower than it."""
+    edge = min(map(attrgetter("left"), row))
+    for glyph in row:
+        if glyph.text == " " and glyph.left - edge < glyph.style.size / 100:
+            glyph.middle = edge
 
 
 def _parts(row: list[_Placed]) -> Iterator[list[_Placed]]:
