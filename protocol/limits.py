@@ -1,5 +1,6 @@
 """The limits as typed values. Their numbers and reasons are in `limits.toml` alone."""
 
+import codecs
 import os
 import tomllib
 from collections.abc import Mapping
@@ -17,6 +18,8 @@ Seconds = Annotated[float, Meta(gt=0, le=1_000_000)]
 Depth = Annotated[int, Meta(gt=0, le=200)]
 
 _DEFAULTS = os.path.join(os.path.dirname(os.path.dirname(__file__)), "limits.toml")
+# The lookup imports the codec now. During a first call, a fork would inherit that import's lock.
+_ENCODING = codecs.lookup("utf-8-sig").name
 
 
 class WorkerLimits(Value, frozen=True):
@@ -108,7 +111,7 @@ class Limits(Value, frozen=True):
 
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
-        with open(path, encoding="utf-8-sig") as file:
+        with open(path, encoding=_ENCODING) as file:
             return tomllib.loads(file.read())
     except OSError as error:
         raise LimitsError(f"Cannot read the limits file {path}: {error.strerror}. Check the path.") from None

@@ -195,6 +195,17 @@ def test_a_hosts_own_subclass_of_our_error_does_no_harm():
 
 
 @needs_posix
+def test_a_first_call_imports_nothing_whose_lock_a_fork_could_inherit():
+    code = """
+        headings = midashi.headings
+        loaded = set(sys.modules)
+        headings(REPORT)
+        print(sorted(sys.modules.keys() - loaded))
+    """
+    assert output_of(code) == "[]"
+
+
+@needs_posix
 def test_a_fork_during_another_threads_first_call_does_not_hang():
     code = """
         import signal, threading, warnings; warnings.simplefilter("ignore")
