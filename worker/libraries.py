@@ -25,7 +25,7 @@ def load(parser: Parser) -> None:
     for name in _MODULES[parser]:
         import_module(name, __package__)
     if parser == "pdf":
-        import_module(".pdf.content.skim", __package__).compile_ahead()
+        import_module(".pdf.excerpt.skimmer", __package__).compile_ahead()
 
 
 def forbid_more() -> None:

@@ -12,8 +12,8 @@ import pikepdf
 
 with atheris.instrument_imports(include=["midashi"], enable_loader_override=False):
     from midashi.protocol.limits import Limits
-    from midashi.worker.pdf.content.skim import Skimmer
     from midashi.worker.pdf.content.syntax import Tokenizer
+    from midashi.worker.pdf.excerpt.skimmer import Skimmer
     from midashi.worker.pdf.limitation import Limitation
 
 LIMITS = Limits.load().pdf

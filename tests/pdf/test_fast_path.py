@@ -8,8 +8,8 @@ import random
 import pytest
 
 from fixtures.pdf_syntax import Stream
-from midashi.worker.pdf.content.skim import Skimmer
-from midashi.worker.pdf.stage import Stage
+from midashi.worker.pdf.excerpt.skimmer import Skimmer
+from midashi.worker.pdf.excerpt.stage import Stage
 from tests.pdf.checks import assert_both_paths_agree, only
 from tests.pdf.random_content import RandomContent
 

@@ -6,8 +6,8 @@ from fixtures import heavy
 from fixtures.pdf import shift
 from fixtures.pdf_syntax import Object, Stream
 from midashi.worker.pdf.content import survey
+from midashi.worker.pdf.excerpt.stage import Stage
 from midashi.worker.pdf.glyphs import pairing
-from midashi.worker.pdf.stage import Stage
 from tests.pdf.checks import assert_exact, assert_limited, codes, items_of, near, only, titles
 
 DRAWINGS = {

@@ -12,13 +12,13 @@ from ...protocol.results import Notice
 from ..input import Input
 from .destinations import Destinations
 from .diagnostics import Diagnostics
+from .excerpt.stage import Stage
 from .limitation import Limitation
 from .objects import dictionary
 from .opening.file import PdfFile
 from .opening.wrappers import wrapper_notices
 from .original import Original
 from .pages import PageTree
-from .stage import Stage
 from .streams import QPDF_ERRORS, Streams, stop_filters_at
 from .usage import Usage
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Protocol
 
 from pikepdf import Dictionary, Object
 
+from ..excerpt.cutter import Cutter, TextState
+from ..excerpt.skimmer import Skimmer, count_tokens
 from ..objects import Ref, integer, is_form, numbers
-from .excerpt import Cutter, TextState
 from .resources import Resources, parse
-from .skim import Skimmer, count_tokens
 from .syntax import Operation, Tokenizer
 
 Matrix = tuple[float, ...]

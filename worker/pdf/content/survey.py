@@ -8,11 +8,11 @@ from operator import attrgetter
 from pikepdf import Array, Object, Stream
 
 from ..context import Context
+from ..excerpt.cutter import Cutter
+from ..excerpt.skimmer import Skimmer, is_safe_to_skim
 from ..limitation import Limitation, Quota
 from ..objects import Key, Ref, is_form, ref_of
 from ..pages import Page
-from . import skim
-from .excerpt import Cutter
 from .resources import Resources
 from .scanned import Scanned
 from .scanner import Care, Drawn, Scanner
@@ -44,7 +44,7 @@ class Content:
     def survey(self, *, exact: bool = False, wanted: Collection[int] = ()) -> "Survey":
         """`exact` follows every operation, for pairing. `wanted` asks for an excerpt with these MCIDs."""
         self.measured.update(wanted)
-        exact |= not skim.is_safe(self.context.limits)
+        exact |= not is_safe_to_skim(self.context.limits)
         try:
             return Survey(self, Care(exact, self._counts_tokens), wanted)
         except _TokensMustBeCounted:
@@ -177,7 +177,7 @@ class Survey:
 
     @property
     def _skims(self) -> bool:
-        return skim.is_safe(self._limits)
+        return is_safe_to_skim(self._limits)
 
     @property
     def _is_irregular(self) -> bool:
@@ -243,7 +243,7 @@ class Survey:
         wanted: Collection[int] = (),
     ) -> Scanned:
         scanned = Scanned(drawn, data, resources, Tokenizer(self._limits))
-        skimmer = skim.Skimmer(data, wanted, self._limits.operand_bytes) if self._skims else None
+        skimmer = Skimmer(data, wanted, self._limits.operand_bytes) if self._skims else None
         self._open.append(scanned)
         Scanner(drawn, resources, self, self._care, cutter).scan(data, scanned.tokenizer, skimmer)
         self._finish(self._open.pop())

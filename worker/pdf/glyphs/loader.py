@@ -6,13 +6,14 @@ from operator import attrgetter
 from pikepdf import Dictionary, Name
 
 from .. import pdfium
-from ..content.excerpt import SETS_FONT
 from ..content.scanned import Scanned
 from ..content.scanner import STANDS_FOR_TEXT
 from ..content.survey import Content, Survey
-from ..copies import Copy, Id, with_content
+from ..excerpt.copies import Copy, with_content
+from ..excerpt.cutter import SETS_FONT
 from ..limitation import Quota
 from ..objects import dictionary
+from ..writing import Id
 from .page_objects import PageObjects
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import pikepdf
 
-from ..copies import Id
 from ..objects import integer
 from ..streams import QPDF_ERRORS
+from ..writing import Id
 
 Data = bytes | mmap.mmap
 

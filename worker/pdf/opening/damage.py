@@ -9,8 +9,8 @@ from difflib import get_close_matches
 
 import pikepdf
 
-from ..copies import Id
 from ..objects import integer
+from ..writing import Id
 from . import body
 from .body import Data
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pikepdf
 
-from ..copies import references, write_object, write_stream
+from ..writing import references, write_object, write_stream
 from . import body, damage
 from .body import Data, Written
 

@@ -5,7 +5,7 @@ is not embedded and lists no widths is measured in whatever state the last pictu
 """
 
 from .. import pdfium
-from ..copies import write_stream
+from ..writing import write_stream
 
 _FONT = b"<</Subtype/TrueType/BaseFont/F%d/FirstChar 72/Widths[%d]/FontDescriptor<</Flags %d>>>>"
 # With these widths of "H", each font is as wide as before any drawing, and so as the text layer has it.

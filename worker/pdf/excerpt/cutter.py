@@ -1,16 +1,14 @@
-"""The fast path: a page cut down to its headings and the state that they are drawn in.
+"""Cuts an excerpt from a page's operations.
 
-Headings are a fiftieth of a book, and PDFium spends nearly all its time on the rest. An excerpt is only a
-smaller page for the same glyph reader. The cutter declines whatever it does not fully understand, and
-the whole page is read instead.
+The cutter declines whatever it does not fully understand, and the whole page is read instead.
 """
 
 import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .skim import without_shows
-from .syntax import Operation
+from ..content.syntax import Operation
+from .skimmer import without_shows
 
 _SHOWING = frozenset((b"Tj", b"TJ", b"'", b'"'))
 _NEEDS_LEADING = frozenset((b"T*", b"'", b'"'))

@@ -1,13 +1,13 @@
 """Objects of the file written out again, decrypted but not decoded, for the stage."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import pikepdf
 from pikepdf import Stream
 
-from .objects import integer, is_form
+from ..objects import integer, is_form
+from ..writing import Id, references, write_object, write_stream
 
 # What one page's fonts may come to. Past that, PDFium reads them from the file.
 MOST_BYTES = 64 * 2**20
@@ -16,11 +16,6 @@ _LAST_NUMBER = 1_000_000  # PDFium has a limit of its own, a little higher
 # Resources often list every Form of the document. Those that a glyph draws are smaller than this.
 _SMALL_FORM_BYTES = 4096
 _ONE_PIXEL = b"/Subtype/Image/Width 1/Height 1/BitsPerComponent 8/ColorSpace/DeviceGray"
-
-_REFERENCE = re.compile(rb"(?<!\d)(\d{1,9})\s+(\d{1,5})\s+R\b")
-
-# An object's number and generation.
-Id = tuple[int, int]
 
 
 class Copy(NamedTuple):
@@ -73,15 +68,3 @@ def with_content(form: pikepdf.Object, content: bytes) -> Copy:
         b"%b %b" % (key.encode(), value.unparse()) for key, value in kept if isinstance(value, pikepdf.Object)
     )
     return Copy(write_object(form.objgen, write_stream(content, entries)), references(entries))
-
-
-def references(written: bytes) -> list[Id]:
-    return [(int(number), int(generation)) for number, generation in _REFERENCE.findall(written)]
-
-
-def write_object(each: Id, body: bytes) -> bytes:
-    return b"%d %d obj\n%b\nendobj\n" % (*each, body)
-
-
-def write_stream(data: bytes, entries: bytes = b"") -> bytes:
-    return b"<<%b/Length %d>>\nstream\n%b\nendstream" % (entries, len(data), data)

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from functools import cache
 
 from ....protocol.limits import PdfLimits
-from .syntax import Operation
+from ..content.syntax import Operation
 
 _S = rb"[ \n\r\t]*+"
 _END = rb"(?=[ \n\r\t/<(\[])"
@@ -128,7 +128,7 @@ def count_tokens(skimmed: bytes) -> int:
     return words + kinds.count(b"/") + kinds.count(b"[") + kinds.count(b"<<")
 
 
-def is_safe(limits: PdfLimits) -> bool:
+def is_safe_to_skim(limits: PdfLimits) -> bool:
     """Whether all that the patterns pass over is within these limits."""
     sizes = limits.token_bytes, limits.operand_bytes
     return min(sizes) >= 65_536 and limits.operands >= 256 and limits.operand_nesting >= 2

@@ -9,8 +9,9 @@ import mmap
 
 import pikepdf
 
-from . import pdfium
-from .copies import MOST_BYTES, MOST_OBJECTS, Copy, Id, copy_all, references, write_object, write_stream
+from .. import pdfium
+from ..writing import Id, references, write_object, write_stream
+from .copies import MOST_BYTES, MOST_OBJECTS, Copy, copy_all
 
 _ROOM_FOR_SLOTS = 4 * 2**20
 _SMALLEST_SLOT = 16 * 2**10
