@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from .patterns import compile_lazily
+
 _CLOSERS = r"""[)\]"'»”’）」』】]*"""
 # Each pattern matches up to the last place of its kind that has a character after it. The best kind is first.
 _PLACES = tuple(
-    re.compile(pattern, re.DOTALL | re.VERBOSE)
+    compile_lazily(pattern, re.DOTALL | re.VERBOSE)
     for pattern in (
         r".+(?=\n)",  # the end of a block
         rf""".*(?:

@@ -1,14 +1,15 @@
 """The rules for white space in a title."""
 
-import re
 from collections.abc import Iterable
+
+from .patterns import compile_lazily
 
 # Scripts that put no space between words: Han, kana, Bopomofo and their punctuation. Hangul has spaces.
 UNSPACED = (
     "[\u2e80-\u2fff\u3001-\u312f\u3190-\u31ff\u3220-\u325f\u3280-\u9fff"
     "\uf900-\ufaff\ufe10-\ufe1f\ufe30-\ufe4f\uff01-\uff9f\U00020000-\U0003ffff]"
 )
-_UNSPACED = re.compile(UNSPACED)
+_UNSPACED = compile_lazily(UNSPACED)
 
 
 def is_unspaced(character: str) -> bool:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from midashi.protocol.patterns import compile_lazily
+
 ROOT = Path(__file__).parents[1]
 SYNTAX = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|(\(\?>|\()|(\))((?:[*+?]|\{[^}]*\})\+)?", re.DOTALL)
 
@@ -50,3 +52,13 @@ def test_no_pattern_in_the_source_is_unsafe():
     found = [(path.name, text) for path in paths for text in strings(ast.parse(path.read_bytes()))]
     assert found
     assert [(name, text) for name, text in found if repeats_a_plain_group_possessively(text)] == []
+
+
+def test_a_lazy_pattern_is_compiled_at_its_first_use_and_only_then(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(re, "compile", None)
+        pattern = compile_lazily("b+", re.IGNORECASE)
+    assert pattern.sub("-", "aBbc") == "a-c"
+    with monkeypatch.context() as patch:
+        patch.setattr(re, "compile", None)
+        assert pattern.search("abc").span() == (1, 2)

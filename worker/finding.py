@@ -6,12 +6,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
+from ..protocol.patterns import compile_lazily
 from ..protocol.replies import SHORT_TEXT
 from .characters import clean
 
 # Latin, Greek and Cyrillic accents, Hebrew points, Arabic vowel marks and tatweel, and variation selectors.
 # In other scripts a mark makes another letter.
-_IGNORED = re.compile(
+_IGNORED = compile_lazily(
     "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f"
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
     "\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]"

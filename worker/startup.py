@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 from ..protocol import messages as m
+from ..protocol import patterns
 from ..protocol.parsers import Parser
 from ..protocol.replies import Greeting
 from . import libraries, system
@@ -68,6 +69,7 @@ class Startup:
 
     def _rehearse(self) -> None:
         for parser in self._parsers - self._rehearsed:
+            patterns.compile_all()
             rehearse(parser)
             self._rehearsed.add(parser)
             gc.collect()

@@ -6,6 +6,7 @@ PDFium makes one up in any gap, and some producers draw one that takes no room.
 import re
 from collections.abc import Iterator, Set
 
+from ....protocol.patterns import compile_lazily
 from ....protocol.text import UNSPACED, is_unspaced
 from ..pdfium import Handle
 from ..text.letters import is_hangul
@@ -14,8 +15,8 @@ from ..text.numbering import split_number
 from ..text.order import LABEL
 from .characters import NOTHING, Characters
 
-_SPACE_BESIDE_CJK = re.compile(f" (?:(?<={UNSPACED} )|(?={UNSPACED}))")
-_SPACE_BESIDE_HANGUL = re.compile(" (?:(?<=[\uac00-\ud7a3] )|(?=[\uac00-\ud7a3]))")
+_SPACE_BESIDE_CJK = compile_lazily(f" (?:(?<={UNSPACED} )|(?={UNSPACED}))")
+_SPACE_BESIDE_HANGUL = compile_lazily(" (?:(?<=[\uac00-\ud7a3] )|(?=[\uac00-\ud7a3]))")
 
 _LONGEST_LABEL = 12
 # As shares of the font's size.
@@ -35,7 +36,7 @@ class Spaces:
 
     def corrections(self) -> dict[int, str]:
         beside_cjk, beside_hangul = (
-            list(map(re.Match.start, pattern.finditer(self._text)))
+            [] if self._text.isascii() else list(map(re.Match.start, pattern.finditer(self._text)))
             for pattern in (_SPACE_BESIDE_CJK, _SPACE_BESIDE_HANGUL)
         )
         false = [*self._find_korean_gaps(beside_hangul), *self._find_padding(beside_cjk + beside_hangul)]

@@ -1,6 +1,5 @@
 """All the text of one page, with as few calls into PDFium as the page allows."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from functools import cached_property
 
 from pikepdf import Dictionary
 
+from ....protocol.patterns import compile_lazily
 from .. import pdfium
 from ..content.survey import Content
 from ..context import Context
@@ -25,7 +25,7 @@ from .marks import Marking, Marks
 from .page_objects import PageObjects
 
 # In these scripts a gap does not tell whether there is a space: Hebrew to Khmer, CJK and Hangul.
-_NEEDS_DRAWN_SPACES = re.compile("[\u0590-\u17ff\u3001-\ud7a3]")
+_NEEDS_DRAWN_SPACES = compile_lazily("[\u0590-\u17ff\u3001-\ud7a3]")
 _FONT_FILES = ("/FontFile2", "/FontFile3", "/FontFile")
 # A page with no more runs than this may have no text but its header and footer.
 _FEW_RUNS = 8

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import pikepdf
 
+from ....protocol.patterns import compile_lazily
 from ..writing import references, write_object, write_stream
 from . import body, damage
 from .body import Data, Written
@@ -20,8 +21,8 @@ _REFERENCE = rb"\d{1,10}\s+\d{1,5}\s+R"
 _STRING = rb"<[^<>]*+>|\((?>[^()\\]++|\\.|\((?>[^()\\]++|\\.)*+\))*+\)"
 _DICTIONARY = rb"<<(?>[^<>(]++|%b|%%b)*+>>" % _STRING
 _NESTED_DICTIONARY = _DICTIONARY % (_DICTIONARY % (_DICTIONARY % b"(?!)"))
-_TRAILER = re.compile(rb"trailer\s*(%b)" % _NESTED_DICTIONARY, re.DOTALL)
-_TRAILER_ENTRY = re.compile(
+_TRAILER = compile_lazily(rb"trailer\s*(%b)" % _NESTED_DICTIONARY, re.DOTALL)
+_TRAILER_ENTRY = compile_lazily(
     rb"/(Root|Info|Encrypt|ID)\s*(%b|%b|\[(?>\s++|%b)*+\])" % (_REFERENCE, _NESTED_DICTIONARY, _STRING),
     re.DOTALL,
 )

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
+from ....protocol.patterns import compile_lazily
 from ..destinations import Destination
 from ..objects import Ref
 from .bookmark_tree import Bookmark
@@ -13,7 +14,7 @@ _PAGE_WORDS = (
     "|sida|side|sivu|strona|slajd|strana|snímek|sayfa|slayt|страница|слайд|עמוד|שקופית|صفحة|الشريحة"
     "|ページ|スライド|スライド番号|頁|页|页面|幻灯片|幻灯片编号|投影片|슬라이드|슬라이드 번호|페이지"
 )
-_COUNTS_PAGES = re.compile(
+_COUNTS_PAGES = compile_lazily(
     rf"""(?:{_PAGE_WORDS.replace(" ", "[ ]")}) [\s._#-]* \d+ (?:\s*(?:/|of)\s*\d+)? :?  # Page 1  Slide 2 of 9
        | 第?\s* \d+ \s* (?:ページ|頁|页|페이지|쪽)                                      # 第3页
     """,

@@ -1,7 +1,6 @@
 """What single characters say about the text around them."""
 
-import re
-
+from ....protocol.patterns import compile_lazily
 from ....protocol.text import collapse, is_unspaced
 from ...characters import compose
 
@@ -10,7 +9,7 @@ BULLET = "•"
 BULLETS = "•‣⁃∙·●○◦▪▫■□◆◇❖►▶▸➢➤✓✔・\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc\uf06c\uf06e\uf071\uf075\uf076"
 
 # The mark, then any quotes and brackets that close, or the number of a footnote.
-_SENTENCE_END = re.compile(r"""[.!?:。．！？：؟।…][\s"'”’»)\]」』）*†]*$|[^\W\d]{2}[.!?]\d{1,3}\s*$""")
+_SENTENCE_END = compile_lazily(r"""[.!?:。．！？：؟।…][\s"'”’»)\]」』）*†]*$|[^\W\d]{2}[.!?]\d{1,3}\s*$""")
 
 
 def finish(text: str) -> str:

@@ -4,13 +4,15 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from ....protocol.patterns import compile_lazily
+
 _PARTS = "part|partie|parte|teil|deel|część|часть|book|volume"
 _CHAPTERS = (
     "chapter|section|appendix|annex|annexe|chapitre|kapitel|abschnitt|anhang|anlage|cap[ií]tulo|capitolo"
     "|secci[oó]n|seção|anexo|ap[eéê]ndice|appendice|hoofdstuk|bijlage|rozdział|глава|раздел|приложение"
     "|slide|פרק|الفصل|付録|附录|附錄|부록|スライド"
 )
-_NUMBER = re.compile(
+_NUMBER = compile_lazily(
     rf"""\s*(?:
         (?P<word>(?i:(?P<part>{_PARTS})|{_CHAPTERS}))\s*
             (?P<named>\d+(?:\.\d+)*|(?:[IVXLC]+|[A-Z])\b)\s*[.:–—-]?      # Chapter 2:  Part IV

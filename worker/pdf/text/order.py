@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from ....protocol.patterns import compile_lazily
 from ....protocol.values import Rect
 from .boxes import LEVEL, MOST_BLOCKS, Box, Orientation, bounds, move_down, move_up
 from .columns import gutters_within_rows, side_by_side, sort_into_columns
@@ -17,7 +18,7 @@ from .letters import BULLETS, is_unfinished
 from .line import Line, merge
 
 # What stands before a list item or a heading.
-LABEL = re.compile(
+LABEL = compile_lazily(
     rf"""[{BULLETS}*–—-]
       | \(?(?:\d{{1,3}}|[A-Za-z]|[ivx]{{2,4}}|[IVX]{{2,4}})[.)]  # 3.  (a)  iv)
       | (?:\d+|[A-Z])(?:\.\d+)+\.?                               # 2.1  A.3.

@@ -1,10 +1,10 @@
 """Where paragraphs end, on a page whose tags do not say."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ....protocol.patterns import compile_lazily
 from ....protocol.text import is_unspaced
 from .letters import BULLETS, ends_sentence, is_hangul, is_mid_sentence, is_unfinished
 from .line import Line
@@ -23,7 +23,7 @@ _TOLERANCE = 1.15
 # The lines on each side of a line that show where its column ends.
 _NEIGHBOURS = 4
 # "Figure 2:", "Tab. 3.1.", "図1 "
-_CAPTION = re.compile(r"(?:[A-Z]\w{1,11}\.?\s\d[\d.-]*(?::|\. [A-Z])|[図表图] ?\d[\d.-]*[ :：.])")
+_CAPTION = compile_lazily(r"(?:[A-Z]\w{1,11}\.?\s\d[\d.-]*(?::|\. [A-Z])|[図表图] ?\d[\d.-]*[ :：.])")
 
 
 class Paragraph(NamedTuple):

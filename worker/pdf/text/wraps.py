@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from ....protocol.patterns import compile_lazily
 from ....protocol.replies import Joint
 from ....protocol.text import UNSPACED, is_unspaced
 from ...characters import SOFT_HYPHEN
@@ -14,7 +15,7 @@ _HYPHENS = "-\u2010"
 # A word may be cut here with no hyphen, and goes on with no space.
 _BREAKS_AFTER = re.compile(r"(?:\S[–—]|[^\s/]/|://)$")
 # Thai, Lao, Myanmar and Khmer wrap between words, but put no space there.
-_SOUTH_EAST_ASIAN = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{2}")
+_SOUTH_EAST_ASIAN = compile_lazily("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{2}")
 # The scripts before this one all put spaces between words.
 _THAI = "\u0e00"
 _LAST_WORD = re.compile(r"[\w\-\u2010]*$")
@@ -40,9 +41,9 @@ _FEW_WRAPS = 5
 # A typesetter that hyphenates does so on more of its lines than this.
 _HYPHENATION_RATE = 0.03
 
-_CJK_THEN_LATIN = re.compile(f"{UNSPACED}( ?)[A-Za-z0-9]")
-_CJK_WRAP = re.compile(f"{UNSPACED}( *)\n")
-_KOREAN_WRAP = re.compile("([\uac00-\ud7a3])( ?)\n(?=[\uac00-\ud7a3])")
+_CJK_THEN_LATIN = compile_lazily(f"{UNSPACED}( ?)[A-Za-z0-9]")
+_CJK_WRAP = compile_lazily(f"{UNSPACED}( *)\n")
+_KOREAN_WRAP = compile_lazily("([\uac00-\ud7a3])( ?)\n(?=[\uac00-\ud7a3])")
 # Particles and verb endings, which end a Korean word far more often than they stand inside one.
 _KOREAN_ENDINGS = "은는을를의에와과로며고및등할된한면게서도나"
 

@@ -1,8 +1,8 @@
 """A page's text as words, each with its rectangle and with what stands before it."""
 
-import re
 from collections.abc import Iterator
 
+from ....protocol.patterns import compile_lazily
 from ....protocol.replies import Joint
 from ....protocol.text import UNSPACED
 from ...reader import Item, Text
@@ -16,7 +16,9 @@ from .boxes import LineBoxes
 from .layer import read_layer
 
 # A CJK character with its voicing mark or variation selector, or else all up to the next one or to a space.
-_WORD = re.compile(f"( ?)({UNSPACED}[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*|[^ {UNSPACED[1:]}+)")
+_WORD = compile_lazily(
+    f"( ?)({UNSPACED}[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*|[^ {UNSPACED[1:]}+)"
+)
 
 
 def read_words(context: Context, page_index: int) -> Iterator[Item]:
