@@ -25,6 +25,8 @@ class Window(QMainWindow):
         self.find_bar = FindBar(self.view)
         # By default a label would take markup in a document's text for its own.
         self.status = QLabel(textFormat=Qt.PlainText, wordWrap=True, indent=4)
+        # A page's failure has a place of its own, or it would hide whether the outline is complete.
+        self.problem = QLabel(textFormat=Qt.PlainText, wordWrap=True)
         self.position = QLabel(textFormat=Qt.PlainText)
         self._parts, self._outline = [], None
         self._arrange()
@@ -47,6 +49,8 @@ class Window(QMainWindow):
         splitter.setStretchFactor(1, 1)
         self.setCentralWidget(splitter)
         self.statusBar().addWidget(self.status, 1)
+        self.statusBar().addWidget(self.problem, 1)
+        self.problem.hide()
         self.statusBar().addPermanentWidget(self.position)
         self.resize(1000, 680)
 
@@ -68,7 +72,7 @@ class Window(QMainWindow):
         self.source.closing.connect(self._clear)
         self.source.opened.connect(self._show)
         self.source.said.connect(self.status.setText)
-        self.pdf_view.said.connect(self.status.setText)
+        self.pdf_view.said.connect(self._show_problem)
         self._requests.failed.connect(
             lambda error: self.status.setText(f"The outline is incomplete. {error}")
         )
@@ -92,6 +96,11 @@ class Window(QMainWindow):
         self._parts, self._outline = [], None
         self.sidebar.clear()
         self.find_bar.reset()
+        self.problem.hide()
+
+    def _show_problem(self, message):
+        self.problem.setText(message)
+        self.problem.show()
 
     def _show(self, document):
         self._forget_outline()

@@ -74,10 +74,10 @@ def test_a_clicked_heading_is_shown_and_marked_under_zoom_and_rotation(driver, t
 def test_a_second_click_returns_to_the_heading_and_the_buttons_step_from_it(driver, tmp_path):
     driver.load(write_book(tmp_path / "book.pdf"))
     driver.choose(5)
-    start, bar = driver.view.area(), driver.view.verticalScrollBar()
+    start, bar = driver.corner(), driver.view.verticalScrollBar()
     bar.setValue(bar.value() + 300)
     driver.choose(5)
-    assert driver.view.area() == start
+    assert driver.corner() == start
     driver.press("Next heading", 3)
     driver.press("Previous heading")
     assert (driver.current_title(), driver.page_index()) == ("Chapter 8", 7)
@@ -113,6 +113,8 @@ def test_pages_and_links_of_absurd_size_do_no_harm(driver, tmp_path):
     until(driver.page_index)
     driver.press("Zoom in")
     driver.screen()
+    until(driver.window.problem.isVisible)
+    assert "The outline is complete." in driver.window.status.text()
 
 
 def test_a_word_file_is_shown_searched_and_followed(driver, broker):
@@ -152,7 +154,7 @@ def test_a_file_that_is_saved_again_is_read_again_in_the_same_place(driver, tmp_
     driver.press("Zoom in")
     driver.find("spring")
     driver.choose(17)
-    area = driver.view.area()
+    corner = driver.corner()
     for word, pages in ("Draft", 31), ("Final", 32):
         if way == "deleted first":
             path.unlink()
@@ -160,7 +162,7 @@ def test_a_file_that_is_saved_again_is_read_again_in_the_same_place(driver, tmp_
         write_book(tmp_path / "new.pdf" if way == "renamed" else path, pages, word).replace(path)
         until(lambda word=word: driver.current_title() == f"{word} 18")
         until(lambda: driver.window.find_bar.tally.text() == "1 of 2")
-        assert (driver.view.area(), len(driver.view.column.pages)) == (area, pages)
+        assert (driver.corner(), len(driver.view.column.pages)) == (corner, pages)
 
 
 def test_it_says_whether_the_outline_is_complete(driver, tmp_path):

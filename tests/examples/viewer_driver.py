@@ -90,6 +90,10 @@ class Driver:
         self.key(Qt.Key_C, Qt.ControlModifier)
         return until(QApplication.clipboard().text)
 
+    def corner(self):
+        """Where the view stands. Its height changes with the lines that the status bar takes."""
+        return self.view.area().topLeft()
+
     def page_index(self):
         return self.view.reading_place().page_index
 
