@@ -3,10 +3,12 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from .properties import Values
 
 
-class Paragraph(NamedTuple):
+class Paragraph(Struct, gc=False):
     """A paragraph as Word shows it. Its values include its style's, and a line break is a line feed."""
 
     heading_level: int | None
@@ -16,7 +18,7 @@ class Paragraph(NamedTuple):
     """Those that start in it, and then those that start just before it."""
 
 
-class Passed(NamedTuple):
+class Passed(Struct, gc=False):
     """Paragraphs that only take up indexes: tracked changes remove them, or their text is not wanted."""
 
     paragraphs: int

@@ -24,7 +24,8 @@ class Lines:
 
     def add(self, text: str, label: str | None) -> None:
         """A number counts even with no text after it, as in a table's first column. A bullet does not."""
-        text = unwrap(text.splitlines())
+        lines = text.splitlines()
+        text = lines[0] if len(lines) == 1 else unwrap(lines)
         if label is not None:
             text = (label + text.strip()).strip()
         if not text or text.isspace() or (label == BULLET and text == BULLET.strip()):

@@ -29,6 +29,16 @@ class Scope:
     def leave(self, element: Element) -> None:
         """The element has ended."""
 
+    def read_whole(self, element: Element, room: int) -> None:
+        """Read an element that has been parsed to its end. It may be `room` levels deep, with itself."""
+        if room <= 0:
+            raise PartError(Fault.TOO_DEEP)
+        for child in element[:]:  # lxml makes a list faster than an iterator
+            inner = self.enter(NAMES.get(child.tag, ""), child)
+            if inner is not None:
+                inner.read_whole(child, room - 1)
+        self.leave(element)
+
 
 class Through(Scope):
     """Reads a wrapper as if its children stood in its place."""
@@ -108,7 +118,8 @@ class _Cursor:
     def advance(self, ended: bool) -> None:
         if self._scope is None:
             return
-        _check_depth(self._room)
+        if self._room <= 0:
+            raise PartError(Fault.TOO_DEEP)
         children = list(self._element)
         unfinished = children[-1] if children and not ended else None
         if self._open_child:
@@ -120,7 +131,7 @@ class _Cursor:
                 self._open_child = _Cursor(child, inner, self._room - 1)
                 self._open_child.advance(ended=False)
             elif inner is not None:
-                _read_whole(child, inner, self._room - 1)
+                inner.read_whole(child, self._room - 1)
         if ended:
             self._scope.leave(self._element)
 
@@ -129,20 +140,6 @@ class _Cursor:
         if isinstance(self._scope, Characters):
             return self._element
         return self._open_child.unread_text() if self._open_child else None
-
-
-def _read_whole(element: Element, scope: Scope, room: int) -> None:
-    _check_depth(room)
-    for child in element:
-        inner = scope.enter(NAMES.get(child.tag, ""), child)
-        if inner is not None:
-            _read_whole(child, inner, room - 1)
-    scope.leave(element)
-
-
-def _check_depth(room: int) -> None:
-    if room <= 0:
-        raise PartError(Fault.TOO_DEEP)
 
 
 def _prune(root: Element, unread_text: Element | None) -> None:
