@@ -20,13 +20,15 @@ with atheris.instrument_imports(include=["midashi.worker.pdf"], enable_loader_ov
 
 import midashi
 from fixtures.pdf_syntax import Array, Object, Raw, Stream
+from midashi.protocol.requests import Render
 from midashi.worker.input import Input
 from tests.pdf.planting import Garden
 
 LIMITS = midashi.Limits.load()
 _KEYS = """S NS P K Pg MCID Stm StmOwn Obj ActualText T Alt Type Nums Kids Limits StructParents ParentTree
 RoleMap RoleMapNS Count Contents Resources XObject Font Properties ExtGState Matrix MediaBox CropBox Rotate
-UserUnit Subtype Filter DecodeParms First Next Dest A D Title Names Dests St Metadata"""
+UserUnit Subtype Filter DecodeParms First Next Dest A D Title Names Dests St Metadata
+Annots Rect URI Base N F FT Ff V Opt Parent AP AcroForm Fields"""
 KEYS = _KEYS.split()
 JUNK = [
     *(None, True, 0, 1, -1, 2**31, 2**62, 0.5, "", "text", b"\xfe\xff\xd8\x00", b"\xef\xbb\xbf\xff", [], {}),
@@ -80,7 +82,7 @@ def exercise(reader):
         list(reader.sections(source))
     for page in pages:
         with suppress(midashi.Error):
-            reader.render(page, 0.05, 0)
+            reader.answer(Render(page, 0.05))
 
 
 def check(data):

@@ -1,0 +1,79 @@
+"""What the fuzzers of whole requests share: the worker and the broker's checks, in one process."""
+
+import os
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import atheris
+import msgspec
+
+with atheris.instrument_imports(include=["midashi.worker", "midashi.protocol"], enable_loader_override=False):
+    from midashi.broker.jobs.collect import collector_for
+    from midashi.protocol import frames
+    from midashi.protocol.replies import progress_of
+    from midashi.protocol.requests import Query
+    from midashi.worker.docx import reader as _docx  # noqa: F401
+    from midashi.worker.formats import open_reader
+    from midashi.worker.input import Input
+    from midashi.worker.pdf import isolation as _pdf  # noqa: F401
+    from midashi.worker.reading import Reading
+
+from midashi import Limits
+
+LIMITS = Limits.load(response={"frame_bytes": 16_384, "render_pixels": 250_000})
+
+
+class Document:
+    """A reply that the broker would refuse raises `ProtocolError`. A fault in the worker is not caught."""
+
+    def __init__(self, reader):
+        self._reader, self.about = reader, reader.about
+
+    def ask(self, request, seconds=60):
+        """With 0 `seconds`, a reading is paused wherever it can be."""
+        request.validate(self.about)
+        if isinstance(request, Query):
+            reply = _received(self._reader.answer(request), request.reply)
+            request.check(reply, self.about, LIMITS.response)
+            return reply
+        reading = Reading(self._reader, request, None, LIMITS.response)
+        collector = collector_for(request, LIMITS)
+        while True:
+            batch = _received(reading.step(seconds), progress_of(request.item))
+            request.check(batch, self.about, LIMITS.response)
+            collector.add(batch)
+            if batch.last:
+                return collector.take(self.about)
+
+
+@contextmanager
+def opened(data):
+    with tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.flush()
+        source = Input(os.dup(file.fileno()))
+        try:
+            reader = open_reader(source, None, True, LIMITS)
+            try:
+                yield Document(reader)
+            finally:
+                reader.close()
+        finally:
+            source.close()
+
+
+def fuzz(check, seeds=(), most_bytes=256):
+    """Run libFuzzer on `check(choose)`, where `choose` is an `atheris.FuzzedDataProvider`."""
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(seeds):
+            Path(corpus, str(number)).write_bytes(seed)
+        is_replay = any(map(os.path.isfile, sys.argv[1:]))
+        options = [] if is_replay else ["-len_control=0", f"-max_len={most_bytes}", corpus]
+        atheris.Setup([*sys.argv, *options], lambda data: check(atheris.FuzzedDataProvider(data)))
+        atheris.Fuzz()
+
+
+def _received(reply, kind):
+    return frames.convert(msgspec.msgpack.decode(msgspec.msgpack.encode(reply)), kind)
