@@ -6,19 +6,23 @@ Times are wall-clock medians with default settings. Install benchmarks/requireme
 import argparse
 import os
 import platform
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
 from . import books, typesetters
 from .compare import Comparison, Outcome, agree
-from .documents import Documents, is_book, is_huge
+from .documents import Documents, is_book, is_tagged, page_count, phrase_from
 from .growth import measure_growth
 from .interfaces import measure_interfaces
-from .table import Table, verdict
+from .slowest import measure_slowest
+from .table import Table
 from .trial import ROOT, SAMPLE
+from .viewing import measure_viewing
 
 MADE = ROOT / "build" / "books"
-PARTS = ("whole", "pages", "batch", "sections", "docx", "cold", "growth")
+# pymupdf4llm takes a good part of a second for a page.
+_SAMPLE_FILES, _SAMPLE_PAGES = 8, 10
 
 
 def main() -> None:
@@ -26,27 +30,9 @@ def main() -> None:
     documents = Documents()
     for path in arguments.paths or _own_documents():
         documents.add(path.resolve())
-    rounds, parts = arguments.rounds, arguments.only
     print(_machine())
-    if arguments.interfaces:
-        measure_interfaces(documents.pdfs, documents.words, rounds)
-        return
-    outcomes = {}
-    if "whole" in parts:
-        outcomes |= _whole_pdfs(documents.pdfs, rounds)
-    if "pages" in parts:
-        _first_pages(documents.pdfs, rounds)
-    if "batch" in parts:
-        _batches(documents.batches, rounds)
-    if "sections" in parts:
-        _sections(documents, rounds)
-    if "docx" in parts:
-        outcomes |= _word_files(documents.words, rounds)
-    if "cold" in parts:
-        _cold_starts([path for path in documents.pdfs if not is_book(path)] or [SAMPLE], rounds)
-    _answers_and_memory(outcomes)
-    if "growth" in parts:
-        measure_growth(MADE, rounds)
+    for part in arguments.only:
+        PARTS[part](documents, arguments.rounds)
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -55,12 +41,9 @@ def _parse_arguments() -> argparse.Namespace:
         "paths", nargs="*", type=Path, metavar="FILE|FOLDER", help="default: books made once in build/books"
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns that each tool takes (default: 3)")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="print only these tables")
-    parser.add_argument(
-        "--interfaces",
-        action="store_true",
-        help="instead, time sections, bookmarks and rendering through every interface",
-    )
+    usual = [part for part in PARTS if part not in ("interfaces", "slowest")]
+    only = "print only these tables (default: all but interfaces and slowest)"
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=usual, help=only)
     arguments = parser.parse_args()
     for path in arguments.paths:
         if not path.exists():
@@ -82,69 +65,107 @@ def _machine() -> str:
     return f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n{versions}"
 
 
-def _whole_pdfs(pdfs: list[Path], rounds: int) -> dict[Path, Outcome]:
+def _headings(documents: Documents, rounds: int) -> None:
     table = Comparison("All headings", "PyMuPDF", rounds)
-    outcomes = {
-        path: table.warm(path.name, 2 if is_book(path) else None, "whole", str(path)) for path in pdfs
-    }
-    table.mean([outcome.ratio for path, outcome in outcomes.items() if is_book(path)], 3)
-    return outcomes
+    outcomes = {path: table.time_and_weigh(path.name, "whole", str(path)) for path in documents.books}
+    table.print_mean()
+    for path in documents.pdfs:
+        if path not in outcomes:
+            table.time_and_weigh(path.name, "whole", str(path))
+    _against_answers(outcomes)
 
 
-def _first_pages(pdfs: list[Path], rounds: int) -> None:
-    for title, count, target in (("first page", 1, 0.8), ("the first 100 pages, one request each", 100, 1.5)):
+def _streams(documents: Documents, rounds: int) -> None:
+    ways = ("streamed", "midashi", "streamed"), ("through the sidecar", "midashi serve", "whole")
+    for title, tool, job in ways:
+        table = Comparison(f"All headings, {title}", "PyMuPDF", rounds, tool)
+        for path in documents.books:
+            table.time(path.name, job, str(path))
+        table.print_mean()
+
+
+def _first_pages(documents: Documents, rounds: int) -> None:
+    for title, count in (("first page", 1), ("the first 100 pages, one request each", 100)):
         table = Comparison(f"Open and {title}", "PyMuPDF", rounds)
-        for path in filter(is_book, pdfs):
-            table.warm(path.name, target, "pages", str(path), count)
+        for path in documents.books:
+            table.time(path.name, "pages", str(path), count)
 
 
-def _batches(batches: dict[str, list[Path]], rounds: int) -> None:
-    table = Comparison("Tagged PDFs through `Broker.map`", "PyMuPDF", rounds)
-    for name, paths in batches.items():
-        table.warm(name, 1.5, "batch", *map(str, paths))
+def _batches(documents: Documents, rounds: int) -> None:
+    table = Comparison("Headings of tagged PDFs through `Broker.map`", "PyMuPDF", rounds)
+    for name, paths in documents.batches.items():
+        if tagged := [str(path) for path in paths if is_tagged(path)]:
+            table.time(f"{len(tagged)} in {name}", "batch", *tagged)
 
 
 def _sections(documents: Documents, rounds: int) -> None:
     table = Comparison("Sections", "PyMuPDF", rounds)
-    for path in filter(is_book, documents.pdfs):
-        table.warm(path.name, None, "sections", str(path))
+    for path in documents.books:
+        table.time_and_weigh(path.name, "sections", str(path))
+    table.print_mean()
     for name, paths in documents.batches.items():
-        table.warm(name, None, "sections", *map(str, paths))
-    table = Comparison("Sections of a Word file", "python-docx", rounds)
-    for path in documents.words:
-        table.warm(path.name, 10 if is_book(path) else None, "sections", str(path))
+        table.time(f"{len(paths)} in {name}, through `Broker.map`", "sections", *map(str, paths))
 
 
-def _word_files(words: list[Path], rounds: int) -> dict[Path, Outcome]:
-    table = Comparison("All headings of a Word file", "python-docx", rounds)
-    for path in words:
-        table.warm(path.name, 20 if is_book(path) and not is_huge(path) else None, "whole", str(path))
-    table = Comparison("The same, against a bare parse of the main part", "lxml", rounds)
-    return {
-        path: table.warm(path.name, 0.75 if is_huge(path) else None, "whole", str(path)) for path in words
-    }
+def _markdown(documents: Documents, _: int) -> None:
+    table = Comparison("Sections of a sample, in one turn", "pymupdf4llm", 1)
+    for name, paths in documents.batches.items():
+        short = [path for path in paths if page_count(path) <= _SAMPLE_PAGES]
+        if sample := short[:: max(len(short) // _SAMPLE_FILES, 1)][:_SAMPLE_FILES]:
+            pages = sum(map(page_count, sample))
+            table.time(f"{len(sample)} in {name}, with {pages} pages", "sections", *map(str, sample))
 
 
-def _cold_starts(pdfs: list[Path], rounds: int) -> None:
+def _searches(documents: Documents, rounds: int) -> None:
+    table = Comparison("Open and the first search", "PyMuPDF", rounds)
+    for path in documents.books:
+        table.time(path.name, "search", str(path), phrase_from(path, 0.5))
+    table.print_mean()
+
+
+def _word_files(documents: Documents, rounds: int) -> None:
+    def compare(title: str, peer: str, job: str) -> dict[Path, Outcome]:
+        table = Comparison(title, peer, rounds, "midashi on Word")
+        return {path: table.time_and_weigh(path.name, job, str(path)) for path in documents.words}
+
+    outcomes = compare("All headings of a Word file", "python-docx", "whole")
+    compare("The same, against a bare parse of the main part", "lxml", "whole")
+    compare("Sections of a Word file", "python-docx", "sections")
+    _against_answers(outcomes)
+
+
+def _cold_starts(documents: Documents, rounds: int) -> None:
     table = Comparison("`midashi headings` from a cold start", "PyMuPDF", 3 * rounds)
-    for path in pdfs:
-        table.cold(path, 0.8)
+    for path in [path for path in documents.pdfs if not is_book(path)] or [SAMPLE]:
+        table.time_cold(path)
 
 
-def _answers_and_memory(outcomes: dict[Path, Outcome]) -> None:
-    table = Table(
-        "Answers and memory", "Book", "Against its answer file", "Worker's peak", "Added to the host"
-    )
-    for path, (_, found, memory) in outcomes.items():
-        if is_book(path):
-            answers = books.answers(path)
-            most = 150 if path.suffix.lower() == ".docx" else 200
-            table.row(
-                path.name,
-                agree(found, answers) if answers else "",
-                verdict(f"{memory.worker:.0f} MiB, under {most}", memory.worker < most),
-                verdict(f"{memory.added:.0f} MiB, under 30", memory.added < 30),
-            )
+def _slowest(documents: Documents, _: int) -> None:
+    for name, paths in documents.batches.items():
+        measure_slowest(name, paths)
 
+
+def _against_answers(outcomes: dict[Path, Outcome]) -> None:
+    table = Table("Answers and the host's memory", "Book", "Against its answer file", "Added to the host")
+    for path, (found, memory) in outcomes.items():
+        answers = books.answers(path)
+        table.row(path.name, agree(found, answers) if answers else "", f"{memory.added:.0f} MiB")
+
+
+PARTS: dict[str, Callable[[Documents, int], None]] = {
+    "headings": _headings,
+    "streams": _streams,
+    "pages": _first_pages,
+    "batch": _batches,
+    "sections": _sections,
+    "markdown": _markdown,
+    "search": _searches,
+    "viewing": lambda documents, _: measure_viewing(documents.books),
+    "docx": _word_files,
+    "cold": _cold_starts,
+    "growth": lambda _, rounds: measure_growth(MADE, rounds),
+    "interfaces": lambda documents, rounds: measure_interfaces(documents.pdfs, documents.words, rounds),
+    "slowest": _slowest,
+}
 
 main()

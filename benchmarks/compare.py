@@ -1,26 +1,25 @@
-"""midashi against a peer: the same job in turn, and a check that both found the same headings."""
+"""midashi against a peer: the same job in turn, and a check that both found the same."""
 
 import json
 import statistics
 import subprocess
 import sys
-import sysconfig
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from .table import Table, milliseconds, verdict
+from .sidecar_client import COMMAND
+from .table import Table, milliseconds, times_as
 from .tools import Found
 from .trial import Memory, Trial, timed
 
-COMMAND = Path(sysconfig.get_path("scripts"), "midashi")
-Run = Callable[[], tuple[float, Found | None]]
+Turn = Callable[[], tuple[float, Found | int | None]]
 
 
 class Outcome(NamedTuple):
-    ratio: float
     found: Found
     memory: Memory
 
@@ -28,49 +27,57 @@ class Outcome(NamedTuple):
 class Comparison:
     """One table: a kind of work, on one document after another."""
 
-    def __init__(self, title: str, peer: str, rounds: int) -> None:
-        self._peer, self._rounds = peer, rounds
+    def __init__(self, title: str, peer: str, rounds: int, tool: str = "midashi") -> None:
+        self._tool, self._peer, self._rounds = tool, peer, rounds
         peaks = f"Peak MiB: host, worker, {peer}"
-        self._table = Table(title, "Document", "midashi", peer, "Ratio", "Target", "Headings", peaks)
+        self._table = Table(title, "Document", "midashi", peer, "Ratio", "Found", peaks)
+        self._ratios: list[float] = []
 
-    def warm(self, name: str, target: float | None, job: str, *arguments: str | int) -> Outcome:
-        ours, theirs = Trial("midashi", job, arguments), Trial(self._peer, job, arguments)
-        memory = ours.memory()
-        peaks = f"{memory.peak:.0f}, {memory.worker:.0f}, {theirs.memory().peak:.0f}"
-        return Outcome(*self._row(name, target, ours.time, theirs.time, peaks), memory)
+    def time(self, name: str, *job: str | int) -> None:
+        with Trial(self._tool) as ours, Trial(self._peer) as theirs:
+            self._row(name, partial(ours.time, *job), partial(theirs.time, *job))
 
-    def cold(self, path: Path, target: float) -> None:
+    def time_and_weigh(self, name: str, *job: str | int) -> Outcome:
+        with Trial(self._tool) as ours, Trial(self._peer) as theirs:
+            memory = ours.memory(*job)
+            peaks = f"{memory.peak:.0f}, {memory.worker:.0f}, {theirs.memory(*job).peak:.0f}"
+            found = self._row(name, partial(ours.time, *job), partial(theirs.time, *job), peaks)
+        return Outcome(found, memory)
+
+    def time_cold(self, path: Path) -> None:
         def ours() -> tuple[float, Found]:
             seconds, record = _cold(COMMAND, "headings", "--json", path)
             return seconds, [(heading["level"], heading["title"]) for heading in record["headings"]]
 
         script = Path(__file__).with_name("pymupdf_script.py")
-        self._row(path.name, target, ours, lambda: _cold(sys.executable, script, path), "")
+        self._row(path.name, ours, lambda: _cold(sys.executable, script, path))
 
-    def mean(self, ratios: list[float], target: float) -> None:
-        if len(ratios) > 1:
+    def print_mean(self) -> None:
+        """Of the rows so far."""
+        if len(self._ratios) > 1:
             self._table.row(
-                "Geometric mean", "", "", *_judge(statistics.geometric_mean(ratios), target), "", ""
+                "Geometric mean", "", "", times_as(statistics.geometric_mean(self._ratios)), "", ""
             )
 
-    def _row(
-        self, name: str, target: float | None, ours: Run, theirs: Run, peaks: str
-    ) -> tuple[float, Found]:
-        our_runs, their_runs = zip(*((ours(), theirs()) for _ in range(self._rounds)), strict=True)
-        times = [statistics.median(seconds for seconds, _ in runs) for runs in (our_runs, their_runs)]
-        ratio, found = times[1] / times[0], our_runs[0][1]
-        agreement = agree(found, their_runs[0][1])
-        self._table.row(name, *map(milliseconds, times), *_judge(ratio, target), agreement, peaks)
-        return ratio, found
+    def _row(self, name: str, ours: Turn, theirs: Turn, peaks: str = "") -> Found:
+        our_turns, their_turns = zip(*((ours(), theirs()) for _ in range(self._rounds)), strict=True)
+        times = [statistics.median(seconds for seconds, _ in turns) for turns in (our_turns, their_turns)]
+        self._ratios.append(times[1] / times[0])
+        found = our_turns[0][1]
+        agreement = agree(found, their_turns[0][1])
+        self._table.row(name, *map(milliseconds, times), times_as(self._ratios[-1]), agreement, peaks)
+        return found
 
 
-def agree(ours: Found, theirs: Found | None) -> str:
+def agree(ours: Found | int, theirs: Found | int | None) -> str:
     """Levels and titles are compared after NFKC, without white space and in any order."""
+    if isinstance(ours, int):
+        return f"hits: {ours:,} and {theirs:,}"
     if theirs is None:
-        return f"{len(ours):,}"
+        return f"{len(ours):,} headings"
     one, other = _tally(ours), _tally(theirs)
     if one == other:
-        return f"the same {one.total():,}"
+        return f"the same {one.total():,} headings"
     shared, missing, extra = (tally.total() for tally in (one & other, other - one, one - other))
     return f"DIFFER: {shared:,} shared, {extra:,} ours alone, {missing:,} theirs alone"
 
@@ -78,10 +85,6 @@ def agree(ours: Found, theirs: Found | None) -> str:
 def _tally(found: Found) -> Counter[tuple[int, str]]:
     bare = ((level, "".join(unicodedata.normalize("NFKC", title).split())) for level, title in found)
     return Counter(heading for heading in bare if heading[1])
-
-
-def _judge(ratio: float, target: float | None) -> tuple[str, str]:
-    return f"{ratio:.2f}×", verdict(f"{target:g}×", ratio >= target) if target else ""
 
 
 def _cold(*command: str | Path) -> tuple[float, dict]:

@@ -10,37 +10,49 @@ import midashi
 from fixtures.pdf import Pdf
 
 from . import books, typesetters
-from .table import Table, milliseconds, verdict
+from .documents import page_count
+from .table import Table, milliseconds, times_as
 from .trial import Trial, timed
 
 _FLAT_PAGES = 5_000
+_HEADINGS_IN_1000_PAGES = 1_235
 _IMPORT = "import time; start = time.perf_counter(); import midashi; print(time.perf_counter() - start)"
 
 
 def measure_growth(folder: Path, rounds: int) -> None:
-    table = Table("Import and growth", "Work", "Time", "Compared with", "Ratio", "Target")
-    seconds = statistics.median(
-        float(subprocess.check_output([sys.executable, "-c", _IMPORT])) for _ in range(rounds)
-    )
-    table.row("`import midashi`", milliseconds(seconds), "", "", verdict("under 40 ms", seconds < 0.04))
-
-    def row(name: str, pairs: list[tuple[float, float]], most: int | None = None) -> None:
-        long, short = map(statistics.median, zip(*pairs, strict=True))
-        target = verdict(f"at most {most}×", long <= most * short) if most else ""
-        table.row(name, milliseconds(long), milliseconds(short), f"{long / short:.2f}×", target)
-
-    trials = [Trial("midashi", "whole", (str(_plain_book(folder, times)),)) for times in (10, 1)]
-    row("A book ten times as long", [tuple(trial.time()[0] for trial in trials) for _ in range(rounds)], 12)
+    _long_books(folder, rounds)
+    table = Table("Import and page requests", "Work", "Time", "Compared with", "Ratio")
+    imports = (float(subprocess.check_output([sys.executable, "-c", _IMPORT])) for _ in range(rounds))
+    table.row("`import midashi`", milliseconds(statistics.median(imports)), "", "")
     flat, last = _flat_tree(), _FLAT_PAGES - 1
     with midashi.Broker() as broker:
-        in_turn = [_last_and_second(broker, flat, range(_FLAT_PAGES)) for _ in range(rounds)]
-        row(f"The last of {_FLAT_PAGES:,} flat pages and the second, all asked in turn", in_turn, 2)
-        jumps = [_last_and_second(broker, flat, (0, 1, last)) for _ in range(rounds)]
-        row("The same, with a jump from the second to the last", jumps)
+        for name, pages in (
+            (f"The last of {_FLAT_PAGES:,} flat pages and the second, all asked in turn", range(_FLAT_PAGES)),
+            ("The same, with a jump from the second to the last", (0, 1, last)),
+        ):
+            table.row(name, *_compared([_last_and_second(broker, flat, pages) for _ in range(rounds)]))
+
+
+def _long_books(folder: Path, rounds: int) -> None:
+    paths = [_plain_book(folder, times) for times in (10, 1)]
+    pages = [f"{page_count(path):,} pages" for path in paths]
+    table = Table("A book ten times as long", "Work", *pages, "Ratio", "Headings", "Worker's peak, MiB")
+    for work, job in (("Headings", "whole"), ("Sections", "sections")):
+        with Trial("midashi") as trial:
+            peaks = [f"{trial.memory(job, str(path)).worker:.0f}" for path in paths]
+            turns = [[trial.time(job, str(path)) for path in paths] for _ in range(rounds)]
+        times = _compared([(long, short) for (long, _), (short, _) in turns])
+        table.row(work, *times, " and ".join(f"{len(found):,}" for _, found in turns[0]), " and ".join(peaks))
+
+
+def _compared(pairs: list[tuple[float, float]]) -> tuple[str, str, str]:
+    long, short = map(statistics.median, zip(*pairs, strict=True))
+    return milliseconds(long), milliseconds(short), times_as(long / short)
 
 
 def _plain_book(folder: Path, times: int) -> Path:
-    return books.make(folder / f"plain{times}.pdf", typesetters.plain, headings=times * books.HEADINGS)
+    headings = times * _HEADINGS_IN_1000_PAGES
+    return books.make(folder / f"plain-{headings}.pdf", typesetters.plain, headings=headings)
 
 
 def _flat_tree() -> bytes:

@@ -1,19 +1,18 @@
 """Each kind of request through each way in. A time includes opening and closing the document."""
 
 import asyncio
-import json
 import statistics
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import midashi
 
-from .compare import COMMAND
+from .sidecar_client import COMMAND, SidecarClient
 from .table import Table, milliseconds
 from .trial import SAMPLE, timed
 
@@ -74,24 +73,8 @@ def _asyncio() -> Iterator[Ask]:
 
 @contextmanager
 def _sidecar() -> Iterator[Ask]:
-    def call(method: str, **parameters: Any) -> Any:
-        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters}).encode()
-        server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
-        server.stdin.flush()
-        reply = {}
-        while "id" not in reply:  # progress comes first
-            length = int(server.stdout.readline().partition(b":")[2])
-            server.stdout.readline()
-            reply = json.loads(server.stdout.read(length))
-        return reply["result"]
-
-    def ask(path: Path, request: Request) -> None:
-        document = call("open", path=str(path))["document"]
-        call(request.method, document=document, **request.parameters)
-        call("close", document=document)
-
-    with subprocess.Popen([COMMAND, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        yield ask
+    with closing(SidecarClient()) as client:
+        yield lambda path, request: client.ask(str(path), request.method, **request.parameters)
 
 
 @contextmanager

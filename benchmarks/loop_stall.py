@@ -2,7 +2,7 @@
 
     python -m benchmarks.loop_stall [FILE...]
 
-With no file it makes a book of its own. The exit status is 1 if any stall reaches 50 ms.
+With no file it makes a book of its own.
 """
 
 import asyncio
@@ -15,10 +15,9 @@ from time import perf_counter
 from midashi import AsyncBroker
 
 from . import books
-from .table import Table, milliseconds, verdict
+from .table import Table, milliseconds
 
 _TICK_SECONDS = 0.001
-_TARGET_SECONDS = 0.05
 
 
 async def longest_stall(work: Awaitable[object]) -> float:
@@ -50,25 +49,22 @@ async def _drain(parts: AsyncIterator[object]) -> None:
         pass
 
 
-async def measure(paths: list[Path]) -> bool:
+async def measure(paths: list[Path]) -> None:
     calls = ("headings", "stream", "sections", "stream_sections", "map", "render")
-    table, all_met = Table("The longest stall of an asyncio loop", "File", "Idle", *calls, "Target"), True
+    table = Table("The longest stall of an asyncio loop", "File", "Idle", *calls)
     for path in paths:
         possible = calls if path.suffix.lower() == ".pdf" else calls[:-1]
         idle = await longest_stall(asyncio.sleep(0.5))
         stalls = {call: await longest_stall(read(path, call)) for call in possible}
-        met = max(stalls.values()) < _TARGET_SECONDS
         cells = (milliseconds(stalls[call]) if call in stalls else "" for call in calls)
-        table.row(path.name, milliseconds(idle), *cells, verdict("under 50 ms", met))
-        all_met &= met
-    return all_met
+        table.row(path.name, milliseconds(idle), *cells)
 
 
-def main() -> int:
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(name) for name in sys.argv[1:]] or books.make_books(Path(folder), ("en",), ("plain",))
-        return 0 if asyncio.run(measure(paths)) else 1
+        asyncio.run(measure(paths))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

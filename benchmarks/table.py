@@ -16,8 +16,8 @@ def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.{0 if seconds >= 0.1 else 1}f} ms"
 
 
-def verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'MISSED'}"
+def times_as(ratio: float) -> str:
+    return f"{ratio:.2f}×"
 
 
 def _line(cells: tuple[str, ...]) -> str:

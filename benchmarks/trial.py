@@ -1,4 +1,4 @@
-"""One tool at one job, in a process of its own, so that no tool's memory or caches help or hinder another."""
+"""A tool in a process of its own, so that no tool's memory or caches help or hinder another."""
 
 import json
 import statistics
@@ -8,8 +8,9 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import psutil
 
@@ -18,8 +19,9 @@ from .tools import TOOLS, Found
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "fixtures" / "report.pdf"
 MIB = 2**20
-_SHORTEST_TRIAL = 0.3  # seconds: a quick job is repeated for this long
-_SETTLE = 0.5  # seconds for a spare worker to finish starting
+_SHORTEST_TURN = 0.3  # seconds: a quick job is repeated for this long
+_START_SECONDS = 0.5  # for spare workers to finish starting
+_SETTLE_SECONDS = 0.05  # for workers to end, before the other tool's turn
 
 
 class Memory(NamedTuple):
@@ -30,23 +32,40 @@ class Memory(NamedTuple):
     worker: float
 
 
-class Trial(NamedTuple):
-    tool: str
-    job: str
-    arguments: tuple[str | int, ...]
+class Trial:
+    """A job is the name of one of the tool's methods, and its arguments."""
 
-    def time(self) -> tuple[float, Found | None]:
-        seconds, found = self._ask("time")
-        return seconds, found
+    def __init__(self, tool: str) -> None:
+        command = [sys.executable, "-m", "benchmarks.trial", tool]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT)
 
-    def memory(self) -> Memory:
+    def __enter__(self) -> Self:
+        self._reply()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.communicate()
+
+    def time(self, *job: str | int) -> tuple[float, Found | int | None]:
+        return self._ask("time", job)
+
+    def time_once(self, *job: str | int) -> tuple[float, Found | int | None]:
+        return self._ask("once", job)
+
+    def memory(self, *job: str | int) -> Memory:
         """A run of its own, since watching would slow a timed one."""
-        return Memory(*self._ask("memory"))
+        return Memory(*self._ask("memory", job))
 
-    def _ask(self, measure: str) -> Any:
-        request = json.dumps([measure, *self]).encode()
-        reply = subprocess.check_output([sys.executable, "-m", "benchmarks.trial"], input=request, cwd=ROOT)
-        return json.loads(reply.splitlines()[-1])  # a peer may print before it
+    def _ask(self, measure: str, job: tuple[str | int, ...]) -> Any:
+        self._process.stdin.write(json.dumps([measure, *job]).encode() + b"\n")
+        self._process.stdin.flush()
+        return self._reply()
+
+    def _reply(self) -> Any:
+        for line in self._process.stdout:
+            if line.startswith(b"reply "):  # a peer may print too
+                return json.loads(line.removeprefix(b"reply "))
+        sys.exit("A tool failed.")
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -55,22 +74,22 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
-def median_time(work: Callable[[], Any]) -> tuple[float, Any]:
+def _median_time(work: Callable[[], Any]) -> tuple[float, Any]:
     times: list[float] = []
-    while sum(times) < _SHORTEST_TRIAL:
+    while sum(times) < _SHORTEST_TURN:
         seconds, result = timed(work)
         times.append(seconds)
     return statistics.median(times), result
 
 
-def _watch(work: Callable[[], Any]) -> Memory:
+def watch_memory(work: Callable[[], Any]) -> Memory:
     host = psutil.Process()
     before = peak = host.memory_info().rss
     worker = 0
     thread = threading.Thread(target=work)
     thread.start()
     while thread.is_alive():
-        thread.join(0.002)
+        thread.join(0.005)
         peak = max(peak, host.memory_info().rss)
         with suppress(psutil.Error):  # a worker may end between the listing and the reading
             worker = max([worker, *(child.memory_info().rss for child in host.children(recursive=True))])
@@ -78,13 +97,16 @@ def _watch(work: Callable[[], Any]) -> Memory:
 
 
 def _main() -> None:
-    measure, name, job, arguments = json.load(sys.stdin)
-    tool = TOOLS[name]()
-    is_word = arguments[0].lower().endswith(".docx")
-    tool.whole(str(SAMPLE.with_suffix(".docx") if is_word else SAMPLE))  # loads what is imported lazily
-    time.sleep(_SETTLE)
-    measured = {"time": median_time, "memory": _watch}[measure](lambda: getattr(tool, job)(*arguments))
-    print(f"\n{json.dumps(measured)}")
+    def reply(value: object, pause: float) -> None:
+        time.sleep(pause)
+        print(f"\nreply {json.dumps(value)}", flush=True)
+
+    tool = TOOLS[sys.argv[1]]()
+    tool.warm_up(str(SAMPLE.with_suffix(tool.suffix)))
+    reply(None, _START_SECONDS)
+    for measure, job, *arguments in map(json.loads, sys.stdin):
+        run = {"time": _median_time, "once": timed, "memory": watch_memory}[measure]
+        reply(run(partial(getattr(tool, job), *arguments)), _SETTLE_SECONDS)
 
 
 if __name__ == "__main__":
