@@ -17,7 +17,7 @@ from typing import Any
 
 from .limits import Limits
 from .parsers import Parser
-from .replies import Failure
+from .replies import Failure, Memo
 from .requests import Misbehave, PublicRequest
 from .values import Tagged, Value
 
@@ -69,6 +69,13 @@ class Share(Value, frozen=True):
     index: int
     count: int
 
+    def part_of(self, total: int) -> range:
+        """Its part of so many pages."""
+        return range(self.index * total // self.count, (self.index + 1) * total // self.count)
+
+
+WHOLE = Share(0, 1)
+
 
 class Read(Tagged, frozen=True):
     reading: int
@@ -76,6 +83,7 @@ class Read(Tagged, frozen=True):
     request: PublicRequest
     share: Share | None
     may_divide: bool
+    memos: tuple[Memo, ...] = ()
 
 
 class Step(Tagged, frozen=True):

@@ -52,6 +52,20 @@ class Piece(NamedTuple):
     """None where this is more of the piece before it."""
 
 
+class Seam(Value, frozen=True):
+    """A digest of the unfinished text before a page. The shares on both sides of it must have the same."""
+
+    page_index: Index
+    digest: int
+
+
+class Memo(Value, frozen=True):
+    """What a search has learned of a page. The broker keeps it unread, for any worker's next search."""
+
+    page_index: Index
+    data: bytes
+
+
 class Batch(Tagged, Generic[Item], frozen=True):
     """What one step of a reading has found."""
 
@@ -59,6 +73,8 @@ class Batch(Tagged, Generic[Item], frozen=True):
     notices: tuple[Notice, ...]
     last: bool
     progress: Fraction = 0
+    seams: Annotated[tuple[Seam, ...], Meta(max_length=2)] = ()
+    memos: tuple[Memo, ...] = ()
 
 
 class Divided(Tagged, frozen=True):

@@ -183,6 +183,11 @@ class Search(ReadRequest[Hits], frozen=True, tag="search"):
         if self.start_page_index:
             require_page(self.start_page_index, about)
 
+    def pages_in_order(self, turns: range, page_count: int) -> tuple[range, range]:
+        """The pages that are searched in these turns: up to the last page, and then from the first."""
+        start, stop = self.start_page_index + turns.start, self.start_page_index + turns.stop
+        return range(start, min(stop, page_count)), range(max(start - page_count, 0), stop - page_count)
+
     def check_items(self, items: Iterable[Hit], about: About, limits: ResponseLimits) -> None:
         for hit in items:
             checks.check_hit(hit, about)

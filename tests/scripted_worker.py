@@ -21,6 +21,7 @@ from midashi.protocol.errors import BY_CODE
 from midashi.protocol.frames import HEADER, MORE
 from midashi.protocol.geometry import PageGeometry
 from midashi.protocol.picture import Picture
+from midashi.protocol.replies import Memo, Seam
 from midashi.protocol.results import About, Heading, Notice
 from midashi.protocol.viewing import Hit, Link
 from midashi.worker import main, service
@@ -79,6 +80,8 @@ class Script:
             "Notice": Notice,
             "Hit": Hit,
             "Link": Link,
+            "Memo": Memo,
+            "Seam": Seam,
             "MORE": MORE,
             "Error": lambda code: BY_CODE[code](code),
             "os": os,
@@ -99,10 +102,14 @@ class Script:
     def read(self, request):
         return self.headings("auto", None)
 
-    def count_shares(self, source):
+    def count_shares(self, request):
         return self.names.get("shares", 1)
 
-    def share(self, share):
+    def search(self, request, share, memos):
+        latest["memos"] = memos
+        return self.share(request, share) if share.count > 1 else self.read(request)
+
+    def share(self, request, share):
         return _with_ids(self.names["share"](share.index), f"t{share.index}-")
 
     def answer(self, query):

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Protocol
 
 from ..protocol.geometry import PageGeometry
 from ..protocol.messages import Share
-from ..protocol.replies import Joint
-from ..protocol.requests import Query, ReadRequest
+from ..protocol.replies import Joint, Memo, Seam
+from ..protocol.requests import Query, ReadRequest, Search, StructureRequest
 from ..protocol.results import About, BlockKind, Heading, Notice, Source
 from ..protocol.values import Rect
 from ..protocol.viewing import Hit, Link
@@ -34,7 +34,7 @@ class Reached(NamedTuple):
 
 # None is a sign of life. A reader yields it every few milliseconds, at places where it can be
 # paused for another request or dropped.
-Item = Heading | Text | Hit | Link | PageGeometry | Notice | Reached | None
+Item = Heading | Text | Hit | Link | PageGeometry | Notice | Reached | Seam | Memo | None
 
 
 class Reader(Protocol):
@@ -48,14 +48,17 @@ class Reader(Protocol):
     def headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
         """Headings and notices, of the whole document or of these pages."""
 
-    def count_shares(self, source: Source) -> int:
-        """Into how many shares the headings of the whole document are divided."""
-
-    def share(self, share: Share) -> Iterator[Item]:
-        """Up to the first notice, the shares in order give what `headings` gives."""
-
     def sections(self, source: Source) -> Iterator[Item]:
         """Headings, each with its fragments joined and followed by its text, and notices."""
+
+    def count_shares(self, request: ReadRequest[Any]) -> int:
+        """Into how many shares this reading of the whole document is divided."""
+
+    def share(self, request: StructureRequest[Any], share: Share) -> Iterator[Item]:
+        """Up to a notice about the whole or a seam that does not fit, the shares give what the whole does."""
+
+    def search(self, request: Search, share: Share, memos: Iterable[Memo]) -> Iterator[Item]:
+        """Hits and notices, and memos for the next search."""
 
     def read(self, request: ReadRequest[Any]) -> Iterator[Item]:
         """The items of any other reading. The broker has already held it against `about`."""

@@ -6,15 +6,16 @@ Between two steps the broker can drop it, or let another request go first.
 import itertools
 from collections.abc import Generator, Iterator
 from time import perf_counter
-from typing import Any
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
+from ..protocol.codes import RemarkCode
 from ..protocol.limits import ResponseLimits
-from ..protocol.messages import Share
+from ..protocol.messages import WHOLE, Read
 from ..protocol.pages import Ascending
-from ..protocol.replies import SHORT_TEXT, Batch, Indivisible, Piece
-from ..protocol.requests import ReadHeadings, ReadRequest, ReadSections, StructureRequest
+from ..protocol.replies import SHORT_TEXT, Batch, Indivisible, Memo, Piece, Seam
+from ..protocol.requests import ReadHeadings, ReadRequest, ReadSections, Search, StructureRequest
 from ..protocol.results import About, Heading, Notice
 from ..protocol.text import cut_to_units
 from ..protocol.values import Value, bulk
@@ -27,26 +28,25 @@ _CHARACTER_BYTES = 4
 _PIECE_BYTES = 64
 _RECT_BYTES = 40
 _RECORD_BYTES = 320
+# These say the same wherever they are met. What any other notice costs may depend on the whole document.
+_LOCAL_NOTICES = {*get_args(RemarkCode), "hit_limit"} - {"repaired", "partly_tagged"}
 
 
 class Reading:
-    def __init__(
-        self, reader: Reader, request: ReadRequest[Any], share: Share | None, limits: ResponseLimits
-    ) -> None:
-        self._is_share = share is not None
+    def __init__(self, reader: Reader, command: Read, limits: ResponseLimits) -> None:
+        self._is_share = command.share is not None
         self._room = limits.frame_bytes - _RECORD_BYTES
-        self._items = self._fit(
-            reader.share(share) if share else _items(reader, request), reader.about, limits
-        )
+        self._items = self._fit(_items(reader, command), reader.about, limits)
         self._held_over: list[Sendable] = []
         # Headings and sections come page by page, so the page of the latest says how far they have come.
-        self._page_count = reader.about.page_count if isinstance(request, StructureRequest) else None
+        self._page_count = reader.about.page_count if isinstance(command.request, StructureRequest) else None
         self._progress = 0.0
 
     def step(self, seconds: float) -> Batch[Any] | Indivisible:
         batch = self._next_batch(seconds)
-        # What a fault or a quota costs may depend on the rest of the document.
-        return Indivisible() if self._is_share and batch.notices else batch
+        if self._is_share and not _LOCAL_NOTICES.issuperset(notice.code for notice in batch.notices):
+            return Indivisible()
+        return batch
 
     def close(self) -> None:
         self._items.close()
@@ -54,26 +54,25 @@ class Reading:
     def _next_batch(self, seconds: float) -> Batch[Any]:
         """Read until the time is up, the frame is full or the items end."""
         items: list[Any] = []
-        notices: list[Notice] = []
-        deadline, room = perf_counter() + seconds, self._room
+        apart: dict[type, list[Any]] = {Notice: [], Seam: [], Memo: []}
+        deadline, room, last = perf_counter() + seconds, self._room, False
         held_over, self._held_over = self._held_over, []
         for item in itertools.chain(held_over, self._items):
             if item is not None:
-                room -= _packed_size(item)
-                if room < 0 and (items or notices):
+                size = _packed_size(item)
+                if size > room and room < self._room:
                     self._held_over.append(item)
                     break
-                if isinstance(item, Notice):
-                    notices.append(item)
-                else:
-                    items.append(item)
+                room -= size
+                apart.get(type(item), items).append(item)
             if perf_counter() > deadline:
                 break
         else:
-            return Batch(tuple(items), tuple(notices), last=True)
+            last = True
         if items and self._page_count:
             self._progress = min(max((items[-1].page_index or 0) / self._page_count, 0), 1)
-        return Batch(tuple(items), tuple(notices), last=False, progress=self._progress)
+        notices, seams, memos = map(tuple, apart.values())
+        return Batch(tuple(items), notices, last, self._progress, seams, memos)
 
     def _fit(
         self, items: Iterator[Item], about: About, limits: ResponseLimits
@@ -91,6 +90,8 @@ class Reading:
             elif isinstance(item, Reached):
                 self._progress = item.progress
                 yield None
+            elif isinstance(item, Memo):
+                yield item if _packed_size(item) <= self._room else None
             else:
                 yield item
 
@@ -100,12 +101,17 @@ def fit_about(about: About, limits: ResponseLimits) -> About:
 
 
 def count_shares(reader: Reader, request: ReadRequest[Any]) -> int:
-    if isinstance(request, ReadHeadings) and request.pages_to_read(reader.about) is None:
-        return reader.count_shares(request.source)
-    return 1
+    is_whole = not isinstance(request, StructureRequest) or request.pages_to_read(reader.about) is None
+    return reader.count_shares(request) if is_whole else 1
 
 
-def _items(reader: Reader, request: ReadRequest[Any]) -> Iterator[Item]:
+def _items(reader: Reader, command: Read) -> Iterator[Item]:
+    request, share = command.request, command.share
+    assert isinstance(request, ReadRequest)
+    if isinstance(request, Search):
+        return reader.search(request, share or WHOLE, command.memos)
+    if isinstance(request, StructureRequest) and share:
+        return reader.share(request, share)
     if isinstance(request, ReadSections):
         return reader.sections(request.source)
     if not isinstance(request, ReadHeadings):
@@ -145,5 +151,7 @@ def _title_notice(subject: str, page_index: int | None, limits: ResponseLimits) 
 def _packed_size(item: Sendable) -> int:
     if isinstance(item, Piece):
         return _PIECE_BYTES + _CHARACTER_BYTES * len(item.text)
+    if isinstance(item, Memo):
+        return _PIECE_BYTES + len(item.data)
     texts, rects = bulk(item)
     return _RECORD_BYTES + _RECT_BYTES * rects + _CHARACTER_BYTES * sum(map(len, texts))

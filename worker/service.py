@@ -77,7 +77,7 @@ class Service:
         assert isinstance(command.request, ReadRequest)
         if command.may_divide and (count := count_shares(self._reader, command.request)) > 1:
             return Divided(count)
-        reading = Reading(self._reader, command.request, command.share, self._limits.response)
+        reading = Reading(self._reader, command, self._limits.response)
         self._readings[command.reading] = reading
         return self._step(command.reading, command.seconds)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...protocol.results import About
 from ..handle import Handle
+from .memos import Memos
 from .outcome import Outcome
 
 
@@ -17,6 +18,7 @@ class OpenFile:
         self.repair = bool(repair)
         self.handle: Handle | None = None
         self.about: About | None = None
+        self.memos = Memos()
         self.closed = False
         self.outcomes: set[Outcome[Any]] = set()
         """Those of its jobs that have not ended."""
@@ -40,6 +42,6 @@ class OpenFile:
         self.closed = True
         for outcome in self.outcomes.copy():
             outcome.cancel()
-        self.password = None
+        self.password, self.memos = None, Memos()
         if self.handle:
             self.handle.close()

@@ -4,13 +4,15 @@ import threading
 from collections.abc import Iterable
 from typing import Any, TypeVar, Unpack
 
+from msgspec.structs import replace
+
 from ...protocol.checks import require
 from ...protocol.errors import TooLargeError
 from ...protocol.frames import ProtocolError
 from ...protocol.limits import Limits
-from ...protocol.messages import Read, Share, Step
-from ...protocol.replies import Batch, Divided, Indivisible, Progress, progress_of
-from ...protocol.requests import ReadRequest
+from ...protocol.messages import WHOLE, Read, Share, Step
+from ...protocol.replies import Batch, Divided, Indivisible, Memo, Progress, progress_of
+from ...protocol.requests import ReadHeadings, ReadRequest, Search
 from ...protocol.results import About
 from .. import failures
 from .collect import collector_for
@@ -44,7 +46,7 @@ class Reading(Job[T]):
         _ReadTask(self, Replay(), may_divide=True)
 
     def divide(self, count: int) -> None:
-        self._split = Split(count, self._collector.budget)
+        self._split = Split(count, self._collector.budget, needs_items=isinstance(self.request, ReadHeadings))
         for index in range(count):
             _ReadTask(self, Replay(), share=Share(index, count))
 
@@ -116,13 +118,18 @@ class _ReadTask(Task):
         if self._replay.has_given:
             self.job.note_restart()
         self._replay.rewind()
-        return Read(self.order.task, self.job.step_seconds, request, self.share, self._may_divide)
+        memos = self._memos(request, about) if isinstance(request, Search) else ()
+        return Read(self.order.task, self.job.step_seconds, request, self.share, self._may_divide, memos)
+
+    def _memos(self, search: Search, about: About) -> tuple[Memo, ...]:
+        return self.job.file.memos.recall(search, self.share or WHOLE, about.page_count or 0)
 
     def accept(self, reply: Progress, about: About) -> None:
         may_divide, self._may_divide = self._may_divide, False
         if isinstance(reply, Batch):
             self.job.request.check(reply, about, self.job.limits.response)
-            self.job.receive(self, self._replay.news(reply))
+            self.job.file.memos.keep(reply.memos)
+            self.job.receive(self, self._replay.news(replace(reply, memos=())))
         elif isinstance(reply, Divided):
             require(may_divide, "a division that was not asked for")
             self.job.divide(reply.count)

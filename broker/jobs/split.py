@@ -10,7 +10,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...protocol.replies import Batch, Indivisible
+from ...protocol.checks import require
+from ...protocol.replies import MOST_SHARES, Batch, Indivisible
 from .collect import Budget, weigh
 from .replay import Replay
 
@@ -18,8 +19,11 @@ News = Batch[Any] | Indivisible | Exception
 
 
 class Split:
-    def __init__(self, count: int, budget: Budget) -> None:
+    def __init__(self, count: int, budget: Budget, needs_items: bool) -> None:
+        """With `needs_items`, only a reading in one piece can say why the shares have found nothing."""
         self._budget = budget
+        self._needs_items = needs_items
+        self._seams: dict[int, int] = {}
         self._waiting: list[deque[tuple[News, int]]] = [deque() for _ in range(count)]
         self._due = 0
         self.replay = Replay()
@@ -40,7 +44,16 @@ class Split:
         self._waiting.clear()
 
     def _join(self, batch: Batch[Any]) -> Batch[Any] | Indivisible:
+        if not self._fits(batch):
+            return Indivisible()
         self._due += batch.last
         batch = self.replay.news(replace(batch, last=self._due == len(self._waiting)))
-        # Where no share has found anything, only a reading in one piece can say what stands in for it.
-        return Indivisible() if batch.last and not self.replay.has_given else batch
+        return Indivisible() if batch.last and self._needs_items and not self.replay.has_given else batch
+
+    def _fits(self, batch: Batch[Any]) -> bool:
+        """Whether the share began with the unfinished text that the one before it left."""
+        fits = all(
+            self._seams.setdefault(seam.page_index, seam.digest) == seam.digest for seam in batch.seams
+        )
+        require(len(self._seams) < MOST_SHARES, "more seams than shares")
+        return fits

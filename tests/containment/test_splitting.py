@@ -73,6 +73,44 @@ def test_after_a_notice_in_a_share_the_rest_comes_from_a_reading_in_one_piece(sc
 
 
 @WORKERS
+@pytest.mark.parametrize(("digest", "count"), [("0", 8), ("index == 3", 5)])
+def test_where_a_seam_does_not_fit_the_rest_comes_from_a_reading_in_one_piece(
+    scripted, workers, digest, count
+):
+    file = divided(
+        f"yield from (Seam(index, int({digest})), heading(index, id=f'h{{index}}'), Seam(index + 1, 0))",
+        whole="yield from (heading(n, id=f'h{n}') for n in range(5))",
+    )
+    assert titles(scripted(workers).open(file).headings()) == numbers(count)
+
+
+def test_a_remark_in_a_share_is_passed_on(scripted):
+    file = divided("yield heading(index); yield Notice('page_without_text', index, 'Scan')", whole="hang()")
+    assert [notice.page_index for notice in scripted(2).open(file).headings().notices] == [*range(8)]
+
+
+@WORKERS
+def test_each_share_of_a_search_gets_the_memos_of_its_pages_whoever_made_them(scripted, workers):
+    told = "Notice('page_without_text', index, str([memo.data for memo in latest['memos']]))"
+    file = divided(f"yield {told}; yield Memo(index, b'%d' % index)", count=10)
+    document = scripted(workers).open(file)
+    assert [notice.message for notice in document.search("a").notices] == ["[]"] * 10
+    assert [notice.message for notice in document.search("a", 3).notices] == [
+        f"[b'{page % 10}']" for page in range(3, 13)
+    ]
+
+
+def test_the_memos_of_a_document_cannot_fill_the_host(scripted):
+    told = "Notice('page_without_text', 0, str(len(latest['memos'])))"
+    file = script(
+        f"yield {told}; yield from (Memo(page, bytes(2**18)) for page in range(400))",
+        opening="about['page_count'] = 400",
+    )
+    document = scripted(1).open(file)
+    assert [document.search("a").notices[0].message for _ in range(2)] == ["0", "191"]
+
+
+@WORKERS
 def test_shares_that_find_nothing_leave_the_answer_to_a_reading_in_one_piece(scripted, workers):
     assert titles(scripted(workers).open(divided("pass")).headings()) == numbers(8)
 

@@ -12,6 +12,7 @@ import msgspec
 with atheris.instrument_imports(include=["midashi.worker", "midashi.protocol"], enable_loader_override=False):
     from midashi.broker.jobs.collect import collector_for
     from midashi.protocol import frames
+    from midashi.protocol.messages import Read
     from midashi.protocol.replies import progress_of
     from midashi.protocol.requests import Query
     from midashi.worker.docx import reader as _docx  # noqa: F401
@@ -30,6 +31,7 @@ class Document:
 
     def __init__(self, reader):
         self._reader, self.about = reader, reader.about
+        self._memos = []
 
     def ask(self, request, seconds=60):
         """With 0 `seconds`, a reading is paused wherever it can be."""
@@ -38,11 +40,14 @@ class Document:
             reply = _received(self._reader.answer(request), request.reply)
             request.check(reply, self.about, LIMITS.response)
             return reply
-        reading = Reading(self._reader, request, None, LIMITS.response)
+        reading = Reading(
+            self._reader, Read(0, seconds, request, None, False, tuple(self._memos)), LIMITS.response
+        )
         collector = collector_for(request, LIMITS)
         while True:
             batch = _received(reading.step(seconds), progress_of(request.item))
             request.check(batch, self.about, LIMITS.response)
+            self._memos += batch.memos
             collector.add(batch)
             if batch.last:
                 return collector.take(self.about)

@@ -4,6 +4,7 @@ import pytest
 
 from fixtures.contents import CHAPTERS, with_contents
 from fixtures.pdf import Pdf
+from midashi.protocol.requests import ReadHeadings
 from tests.pdf.checks import codes, reader_of, titles
 
 
@@ -97,7 +98,10 @@ def test_a_long_document_is_divided_only_where_its_tags_plainly_suffice(
 ):
     marked(200, tagged).save(path := tmp_path / "book.pdf")
     with reader_of(path) as reader:
-        assert (reader.count_shares("auto"), reader.count_shares("tags")) == (shares, 4)
+        assert (
+            reader.count_shares(ReadHeadings(source="auto")),
+            reader.count_shares(ReadHeadings(source="tags")),
+        ) == (shares, 4)
     with broker.open(path) as document:
         assert sources(document.headings()) == {source}
 

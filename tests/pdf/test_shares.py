@@ -8,6 +8,7 @@ import pytest
 import midashi
 from fixtures.pdf import Pdf
 from midashi.protocol.messages import Share
+from midashi.protocol.requests import ReadHeadings
 from tests.pdf.checks import assert_limited, reader_of, titles
 from tests.pdf.planting import Garden
 from tests.pdf.test_document_quotas import warnings
@@ -41,8 +42,10 @@ def in_one_piece(path):
 
 def in_shares(path, count=None):
     with reader_of(path) as reader:
-        count = count or reader.count_shares("auto")
-        return [list(filter(None, reader.share(Share(index, count)))) for index in range(count)]
+        count = count or reader.count_shares(ReadHeadings())
+        return [
+            list(filter(None, reader.share(ReadHeadings(), Share(index, count)))) for index in range(count)
+        ]
 
 
 def test_each_share_of_a_sound_document_has_the_headings_of_its_pages(pdf, tmp_path):
@@ -97,7 +100,7 @@ def test_up_to_the_first_notice_the_shares_of_a_random_document_are_the_whole(tm
         garden.corrupt()
     garden.pdf.save(path := tmp_path / "garden.pdf")
     whole = in_one_piece(path)
-    for count in range(2, 5):
+    for count in range(2, min(len(garden.pdf.pages), 4) + 1):
         items = [item for share in in_shares(path, count) for item in share]
         sound = list(takewhile(lambda item: isinstance(item, midashi.Heading), items))
         if sound and sound == items:

@@ -8,7 +8,8 @@ from ...protocol.codes import NoticeCode
 from ...protocol.limits import Limits
 from ...protocol.messages import Share
 from ...protocol.parsers import COMPOUND_SIGNATURE
-from ...protocol.requests import Query, ReadRequest, Search
+from ...protocol.replies import Memo
+from ...protocol.requests import Query, ReadRequest, Search, StructureRequest
 from ...protocol.results import About, Notice, Source
 from ..input import Bytes, Input
 from ..reader import Item, Reached
@@ -58,15 +59,17 @@ class DocxReader:
     def sections(self, source: Source) -> Iterator[Item]:
         return self._read(source, with_text=True)
 
-    def count_shares(self, source: Source) -> int:
+    def count_shares(self, request: ReadRequest[Any]) -> int:
         return 1
 
-    def share(self, share: Share) -> NoReturn:
+    def share(self, request: StructureRequest[Any], share: Share) -> NoReturn:
         raise ValueError("A DOCX has no pages.")
 
-    def read(self, request: ReadRequest[Any]) -> Iterator[Item]:
-        assert isinstance(request, Search)
+    def search(self, request: Search, share: Share, memos: Iterable[Memo]) -> Iterator[Item]:
         return self._read("tags", with_text=True, query=request.query)
+
+    def read(self, request: ReadRequest[Any]) -> NoReturn:
+        raise ValueError("A DOCX has no pages.")
 
     def answer(self, query: Query[Any]) -> NoReturn:
         raise ValueError("A DOCX has no pages.")

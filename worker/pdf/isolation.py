@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ...protocol.messages import Share
-from ...protocol.requests import Query, ReadRequest
+from ...protocol.replies import Memo
+from ...protocol.requests import Query, ReadRequest, Search, StructureRequest
 from ...protocol.results import Source
 from ..reader import Item
 from .reader import PdfReader
@@ -61,11 +62,14 @@ class IsolatedReader:
     def headings(self, source: Source, pages: Iterable[int] | None) -> Iterator[Item]:
         return self._items(lambda reader: reader.headings(source, pages))
 
-    def count_shares(self, source: Source) -> int:
-        return self._value(lambda reader: reader.count_shares(source))
+    def count_shares(self, request: ReadRequest[Any]) -> int:
+        return self._value(lambda reader: reader.count_shares(request))
 
-    def share(self, share: Share) -> Iterator[Item]:
-        return self._items(lambda reader: reader.share(share))
+    def share(self, request: StructureRequest[Any], share: Share) -> Iterator[Item]:
+        return self._items(lambda reader: reader.share(request, share))
+
+    def search(self, request: Search, share: Share, memos: Iterable[Memo]) -> Iterator[Item]:
+        return self._items(lambda reader: reader.search(request, share, memos))
 
     def sections(self, source: Source) -> Iterator[Item]:
         return self._items(lambda reader: reader.sections(source))

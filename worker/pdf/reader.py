@@ -2,15 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from math import isqrt
 from typing import Any
 
 from msgspec.structs import replace
 
 from ...protocol.geometry import PageGeometry
 from ...protocol.limits import Limits
-from ...protocol.messages import Share
-from ...protocol.replies import MOST_SHARES
-from ...protocol.requests import ListLinks, ListPages, Measure, Query, ReadRequest, ReadText, Render, Search
+from ...protocol.messages import WHOLE, Share
+from ...protocol.replies import MOST_SHARES, Memo
+from ...protocol.requests import (
+    ListLinks,
+    ListPages,
+    Measure,
+    Query,
+    ReadHeadings,
+    ReadRequest,
+    ReadSections,
+    ReadText,
+    Render,
+    Search,
+    StructureRequest,
+)
 from ...protocol.results import About, Heading, Notice, Source
 from ..input import Input
 from ..reader import Item
@@ -19,7 +32,7 @@ from .limitation import Limitation
 from .links import read_links
 from .metadata import read_title
 from .pages import Page
-from .sources.choice import choose, read_pages
+from .sources.choice import Choosing, Chosen, choose, read_pages
 from .sources.coverage import Coverage
 from .sources.declarations import Declarations
 from .sources.stand_ins import StandIns
@@ -41,7 +54,8 @@ class PdfReader:
         """Without `excerpts`, PDFium reads whole pages. The tests hold the two ways equal."""
         self._context = Context(input, password, repair, limits)
         self._declarations = Declarations(self._context, excerpts)
-        self._renderer, self._searcher = Renderer(self._context), Searcher(self._context)
+        self._renderer = Renderer(self._context)
+        self._chosen_for_shares: dict[Source, tuple[list[Item], Chosen]] = {}
         self.about = About(
             format="pdf", title=read_title(self._context), page_count=self._context.pages.count
         )
@@ -57,21 +71,30 @@ class PdfReader:
     def sections(self, source: Source) -> Iterator[Item]:
         return self._finished(self._sections(source))
 
-    def count_shares(self, source: Source) -> int:
+    def count_shares(self, request: ReadRequest[Any]) -> int:
         """The count follows from the file alone, so that one worker reads the same shares as many do."""
-        count = min(self._context.pages.count // _PAGES_PER_SHARE, MOST_SHARES)
-        if count < _FEWEST_SHARES or source not in ("auto", "tags"):
+        pages = self._context.pages.count
+        if self._context.diagnostics.recovered:
             return 1
-        tagged = self._declarations.divisible_tags()
-        return count if tagged and (source == "tags" or Coverage(self._context).is_plain(tagged)) else 1
+        if isinstance(request, ReadSections):
+            return min(2 * isqrt(pages // _PAGES_PER_SHARE), MOST_SHARES) or 1
+        count = min(pages // _PAGES_PER_SHARE, MOST_SHARES)
+        is_divisible = isinstance(request, Search) or (
+            isinstance(request, ReadHeadings) and count >= _FEWEST_SHARES and self._takes_tags(request.source)
+        )
+        return max(count, 1) if is_divisible else 1
 
-    def share(self, share: Share) -> Iterator[Item]:
-        return self._finished(self._share(share))
+    def share(self, request: StructureRequest[Any], share: Share) -> Iterator[Item]:
+        is_sections = isinstance(request, ReadSections)
+        items = self._sections_share(request.source, share) if is_sections else self._headings_share(share)
+        return self._finished(self._within_part_of_quotas(items, share))
+
+    def search(self, request: Search, share: Share, memos: Iterable[Memo]) -> Iterator[Item]:
+        items = Searcher(self._context, request, memos).search(share)
+        return self._finished(self._within_part_of_quotas(items, share) if share.count > 1 else items)
 
     def read(self, request: ReadRequest[Any]) -> Iterator[Item]:
         match request:
-            case Search():
-                return self._finished(self._searcher.search(request.query, request.start_page_index))
             case ReadText():
                 return self._finished(read_words(self._context, request.page_index))
             case ListLinks():
@@ -98,18 +121,35 @@ class PdfReader:
         else:
             yield from read_pages(self._declarations, source, pages)
 
-    def _share(self, share: Share) -> Iterator[Item]:
+    def _takes_tags(self, source: Source) -> bool:
+        tagged = self._declarations.divisible_tags() if source in ("auto", "tags") else None
+        return bool(tagged and (source == "tags" or Coverage(self._context).is_plain(tagged)))
+
+    def _headings_share(self, share: Share) -> Iterator[Item]:
         if tagged := (yield from self._declarations.tags()):
             with self._context.reading():
-                span = span_of(tagged.structure, share)
-            for item in StandIns(self._declarations, tagged).among(tagged.document(span), span.pages):
-                if item:
-                    tagged.check_share(share.count)
-                yield item
-            tagged.check_share(share.count)
+                span = span_of(tagged.structure, share.part_of(self._context.pages.count), share.count)
+            yield from StandIns(self._declarations, tagged).among(tagged.document(span), span.pages)
 
     def _sections(self, source: Source) -> Iterator[Item]:
-        yield from (yield from choose(self._declarations, source)).sections
+        yield from (yield from choose(self._declarations, source)).sections(WHOLE)
+
+    def _sections_share(self, source: Source, share: Share) -> Iterator[Item]:
+        """A worker chooses the source once for all the shares that it reads."""
+        if source not in self._chosen_for_shares:
+            notices: list[Item] = []
+            chosen = yield from _noting(choose(self._declarations, source), notices)
+            self._chosen_for_shares[source] = notices, chosen
+        notices, chosen = self._chosen_for_shares[source]
+        yield from notices
+        yield from chosen.sections(share)
+
+    def _within_part_of_quotas(self, items: Iterable[Item], share: Share) -> Iterator[Item]:
+        for item in items:
+            if item:
+                self._context.check_share(share.count)
+            yield item
+        self._context.check_share(share.count)
 
     def _finished(self, items: Iterable[Item]) -> Iterator[Item]:
         """Label each heading's page, and give each notice once."""
@@ -143,3 +183,14 @@ class PdfReader:
                 yield self._context.pages[page_index]
         except Limitation as limitation:
             raise limitation.error() from None
+
+
+def _noting(choosing: Choosing, notices: list[Item]) -> Choosing:
+    """Only signs of life are passed on."""
+    while True:
+        try:
+            notices += filter(None, [next(choosing)])
+        except StopIteration as stop:
+            chosen: Chosen = stop.value
+            return chosen
+        yield None

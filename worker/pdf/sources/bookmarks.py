@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from ....protocol.messages import Share
 from ....protocol.results import Heading, Notice
 from ...reader import Item
 from ..context import Context
@@ -59,9 +60,9 @@ class Bookmarks(ListedHeadings[Bookmark]):
             if heading := next(unreported[place], None):
                 yield heading
 
-    def sections(self) -> Iterator[Item]:
+    def sections(self, share: Share) -> Iterator[Item]:
         yield from self._places()
-        yield from super().sections()
+        yield from super().sections(share)
 
     def _places(self) -> Generator[Item, None, dict[Ref | None, int]]:
         """The place of each page, as far as the bookmarks need."""

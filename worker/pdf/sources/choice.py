@@ -1,16 +1,19 @@
 """Which source gives a document's headings and sections."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
+from ....protocol.messages import Share
 from ....protocol.results import Heading, Notice, Source
 from ...reader import Item
-from ..tags.shares import span_of
+from ..tags.shares import span_of, whole_span
 from .bookmarks import Bookmarks
 from .contents import Contents
 from .coverage import Coverage
 from .declarations import Declarations
 from .lookahead import Lookahead
+from .page_reader import pages_read_by
 from .stand_ins import StandIns
 from .tagged import Tagged
 from .tagged_sections import TaggedSections
@@ -25,7 +28,7 @@ class Chosen(NamedTuple):
     """Neither has been started, and a request takes one of the two."""
 
     headings: Iterable[Item]
-    sections: Iterable[Item]
+    sections: Callable[[Share], Iterator[Item]]
 
 
 Choosing = Generator[Item, None, Chosen]
@@ -39,7 +42,9 @@ def choose(declarations: Declarations, source: Source) -> Choosing:
         return _listed((yield from Contents.search(declarations.context, declarations.labels)))
     tagged = yield from declarations.tags()
     if source == "tags":
-        return _tags(declarations, tagged, _tagged_document(tagged), None)
+        tags = _tagged_headings(tagged)
+        yield from tags.count(1)
+        return _tags(declarations, tagged, tags, None)
     return (yield from _Auto(declarations, tagged).choose())
 
 
@@ -63,7 +68,7 @@ class _Auto:
         self._declarations = declarations
         self._context = declarations.context
         self._tagged = tagged
-        self._tags = Lookahead(_tagged_document(tagged), lambda heading: not heading.continued)
+        self._tags = _tagged_headings(tagged)
         self._exact = Lookahead(self._bookmarked(), lambda heading: heading.precision == "exact")
 
     def choose(self) -> Choosing:
@@ -74,15 +79,15 @@ class _Auto:
         yield from self._tags.notices()
         bookmarks = yield from self._declarations.bookmarks()
         if (yield from self._exact.count(1)):
-            return Chosen(self._exact, bookmarks.sections())
+            return Chosen(self._exact, bookmarks.sections)
         yield from self._exact.notices()
         if contents := (yield from Contents.search(self._context, self._declarations.labels)):
             return _listed(contents)
         yield from contents.notices
         if self._exact.has_headings:
             yield _UNCONFIRMED
-            return Chosen(self._exact, bookmarks.sections())
-        return _tags(self._declarations, self._tagged, (), None)
+            return Chosen(self._exact, bookmarks.sections)
+        return _tags(self._declarations, self._tagged, _tagged_headings(None), None)
 
     def _tags_suffice(self, tagged: Tagged) -> Generator[None, None, bool]:
         """Whether they hold headings, and at least half as many as there are exact bookmarks."""
@@ -102,28 +107,55 @@ class _Auto:
 
 
 def _listed(source: Bookmarks | Contents) -> Chosen:
-    return Chosen(source.document(), source.sections())
+    return Chosen(source.document(), source.sections)
 
 
 def _tags(
-    declarations: Declarations, tagged: Tagged | None, items: Iterable[Item], stand_ins: StandIns | None
+    declarations: Declarations, tagged: Tagged | None, items: Lookahead, stand_ins: StandIns | None
 ) -> Chosen:
     if tagged is None:
-        return Chosen((), Bookmarks(declarations.context, [], []).sections())
+        return Chosen((), Bookmarks(declarations.context, [], []).sections)
     headings = stand_ins.among(items, range(declarations.context.pages.count)) if stand_ins else items
 
-    def sections() -> Iterator[Item]:
-        yield from (None if isinstance(item, Heading) else item for item in headings)
-        yield from TaggedSections(tagged, stand_ins.used if stand_ins else {}).read()
+    def sections(share: Share) -> Iterator[Item]:
+        if share.count > 1:
+            return chain(
+                items.notices(), _tagged_share(declarations, tagged.afresh(), share, bool(stand_ins))
+            )
+        used = stand_ins.used if stand_ins else {}
+        whole = TaggedSections(tagged, used, whole_span(tagged.structure), share)
+        return chain(_without_headings(headings), whole.read())
 
-    return Chosen(headings, sections())
+    return Chosen(headings, sections)
+
+
+def _tagged_share(
+    declarations: Declarations, tagged: Tagged, share: Share, stands_in: bool
+) -> Iterator[Item]:
+    """An element may begin before the page that leads to it, so the span has a spare page on each side."""
+    context = declarations.context
+    with context.reading():
+        span = span_of(tagged.structure, pages_read_by(share, context.pages.count, spare=1), share.count)
+    headings = tagged.document(span)
+    yield from _without_headings(
+        StandIns(declarations, tagged).among(headings, span.pages) if stands_in else headings
+    )
+    yield from TaggedSections(tagged, {}, span, share).read()
+
+
+def _without_headings(items: Iterable[Item]) -> Iterator[Item]:
+    return (None if isinstance(item, Heading) else item for item in items)
+
+
+def _tagged_headings(tagged: Tagged | None) -> Lookahead:
+    return Lookahead(_tagged_document(tagged), lambda heading: not heading.continued)
 
 
 def _tagged_document(tagged: Tagged | None) -> Iterator[Item]:
     if tagged is None:
         return
     verified = True
-    for item in tagged.document(span_of(tagged.structure, None)):
+    for item in tagged.document(whole_span(tagged.structure)):
         verified &= not isinstance(item, Notice)
         yield item
     if verified and not (tagged.reported or tagged.structure.context.diagnostics.lost_objects):

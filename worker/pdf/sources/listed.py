@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from ....protocol.messages import Share
 from ....protocol.results import Heading, Notice
 from ...reader import Item
 from ..context import Context
@@ -46,12 +47,10 @@ class ListedHeadings(ABC, Generic[_T]):
         for place in places:
             yield from (yield from self._headings(place))
 
-    def sections(self) -> Iterator[Item]:
+    def sections(self, share: Share) -> Iterator[Item]:
         """In the order of the pages, whatever the order of the list."""
         yield from self.notices
-        flow = Flow()
-        yield from PageReader(self._context, self.read).each(partial(self.write_page, flow))
-        yield from flow.end()
+        yield from PageReader(self._context, self.read, _Writer(self)).each(share)
 
     def read(self, page: Page) -> tuple[PageText, list[Located]]:
         with read_page(self._context, page) as (text, extraction):
@@ -87,3 +86,10 @@ class ListedHeadings(ABC, Generic[_T]):
     def _limit_notices(self, page: Page) -> Iterator[Notice]:
         if self.count_on(page) > (most := self._context.response.headings_per_page):
             yield too_many_headings(most).notice(page.place)
+
+
+class _Writer:
+    def __init__(self, headings: ListedHeadings[Any]) -> None:
+        flow = Flow()
+        self.write = partial(headings.write_page, flow)
+        self.unfinished, self.end = flow.unfinished, flow.end

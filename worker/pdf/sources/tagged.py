@@ -29,16 +29,20 @@ class Tagged:
         self.reported: dict[Ref, dict[int, Heading]] = {}
         """The fragments given so far, by element and page."""
 
+    def afresh(self) -> "Tagged":
+        """One that has reported nothing."""
+        return Tagged(self.structure, self._excerpts)
+
     def pages(self, places: Iterable[int]) -> Iterator[Item]:
         return chain.from_iterable(map(self._page, places))
 
     def document(self, span: Span) -> Iterator[Item]:
         self._span = span
         steps = Quota(self._context.limits, "structure_steps_per_walk")
-        steps.limit = steps.limit // span.sharers - len(span.start)
+        steps.limit //= span.sharers
         unverified: dict[Ref, Limitation] = {}
         try:
-            for found in self._context.guarded(find_headings(self.structure.tree, span.branches, steps)):
+            for found in self._context.guarded(find_headings(self.structure.tree, span.trimmed, steps)):
                 if isinstance(found, str):
                     yield from self._fragments(found, unverified)
                 else:
@@ -60,9 +64,6 @@ class Tagged:
 
     def count_on(self, place: int) -> int:
         return len(self._read(place).headings)
-
-    def check_share(self, sharers: int) -> None:
-        self._context.check_share(sharers)
 
     def _page(self, place: int) -> Iterator[Item]:
         """Whatever the page has that this request has not yet given."""

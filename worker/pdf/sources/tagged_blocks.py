@@ -37,6 +37,9 @@ class BlockWriter:
         if self._held and block.kind == "row":
             self._held = self._held._replace(text=self._held.text + between + block.after)
 
+    def unfinished(self) -> object:
+        return self._held and self._latest and (self._held, self._latest.digest())
+
     def end(self) -> Iterator[Text]:
         held, self._held = self._held, None
         if held:

@@ -6,15 +6,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from operator import itemgetter
 
+from ....protocol.messages import Share
 from ....protocol.results import join_fragments
 from ....protocol.values import Rect
 from ...reader import Item, Text
 from ..glyphs.whole_page import read_page
 from ..limitation import Limitation
-from ..objects import Ref
+from ..objects import Key, Ref
 from ..pages import Page
 from ..tags.blocks import Blocks, Part, TaggedBlock
 from ..tags.expansion import expand_all
+from ..tags.faults import fault
+from ..tags.shares import Span
 from ..text.boxes import places_among
 from ..text.flow import Flow, Fragment, paragraphs_of
 from ..text.line import COLUMN_GAP, Line, enclose, merge_runs
@@ -23,7 +26,7 @@ from ..text.order import arrange
 from ..text.page_text import Neighbourhood, PageText
 from ..text.paragraphs import Paragraph, split_columns
 from .bookmarks import Bookmarks
-from .page_reader import PageReader, ReadPage
+from .page_reader import PageReader, ReadPage, pages_read_by
 from .tagged import Tagged
 from .tagged_blocks import BlockWriter
 from .tagged_page import as_listed
@@ -41,12 +44,20 @@ class _Entry:
     loose_after: list[Item] = field(default_factory=list)
     """Text that the tags leave out."""
 
+    def digest(self) -> object:
+        fragments = [(place, each.digest()) for place, own in self.fragments.items() for each in own]
+        start = [part.content[0].key for part in self.block.parts[:1]]
+        return self.block.kind, self.block.heading, start, fragments, self.loose_after
+
 
 class TaggedSections:
     """The pages are read in their own order, each once. A block is given as soon as those before it are."""
 
-    def __init__(self, tagged: Tagged, stand_ins: Mapping[int, Bookmarks]) -> None:
-        """`tagged` has already given the whole document's headings. `stand_ins` is by page."""
+    def __init__(self, tagged: Tagged, stand_ins: Mapping[int, Bookmarks], span: Span, share: Share) -> None:
+        """`tagged` has already given the span's headings. `stand_ins` is by page."""
+        self._span = span
+        self._share = share
+        self._tagged = tagged
         self._stand_ins = stand_ins
         self._headings = tagged.reported
         self._structure = tagged.structure
@@ -61,7 +72,30 @@ class TaggedSections:
 
     def read(self) -> Iterator[Item]:
         yield from self._lay_out()
-        yield from PageReader(self._context, self._read_page).each(self._write_page)
+        yield from PageReader(self._context, self._read_page, self).each(self._share)
+
+    def write(self, read: ReadPage[list[Located]], near: Neighbourhood) -> Iterator[Item]:
+        owners = self._by_page.pop(read.page.ref, [])
+        for entry, _ in owners:
+            entry.unread -= 1
+        if read.page.place in self._stand_ins:
+            yield from self._add_loose(self._stand_ins[read.page.place].write_page(self._flow, read, near))
+        else:
+            yield from self._fill_blocks(read.text, owners, near)
+        while self._waiting and not self._waiting[0].unread:
+            if self._waiting[0] is self._latest:
+                self._latest = None
+            yield from self._write(self._waiting.popleft())
+
+    def unfinished(self) -> object:
+        begun = [
+            (at, entry.digest(), entry is self._latest)
+            for at, entry in enumerate(self._waiting)
+            if not at or entry.fragments or entry.loose_after or entry is self._latest
+        ]
+        return begun, self._writer.unfinished(), self._flow.unfinished()
+
+    def end(self) -> Iterator[Item]:
         yield from self._add_loose(self._flow.end())
         for entry in self._waiting:
             yield from self._write(entry)
@@ -70,7 +104,9 @@ class TaggedSections:
     def _lay_out(self) -> Iterator[Item]:
         blocks = Blocks(self._structure.tree, self._headings)
         try:
-            for events in self._context.guarded(expand_all(self._structure.tree)):
+            for events in self._context.guarded(
+                expand_all(self._structure.tree, self._span.trimmed, self._span.sharers)
+            ):
                 for event in events:
                     blocks.add(event)
                 yield None
@@ -85,9 +121,12 @@ class TaggedSections:
             yield None
 
     def _pages(self) -> Generator[None, None, set[Ref]]:
+        """Those for which a block may wait."""
+        tree = self._context.pages
         pages: set[Ref] = set()
+        places = range(pages_read_by(self._share, tree.count).start, tree.count)
         with suppress(Limitation):  # said when the pages are read
-            for page in self._context.guarded(self._context.pages):
+            for page in self._context.guarded(tree.within(places)):
                 pages.add(page.ref)
                 yield None
         return pages
@@ -100,21 +139,20 @@ class TaggedSections:
         replaced = {
             each.key for each in content if each.stand_in and as_listed(each, self._structure).stand_in
         }
-        with read_page(self._context, page, {marked.key for marked in content}, replaced) as (text, _):
+        listed = {marked.key for marked in content}
+        with read_page(self._context, page, listed, replaced) as (text, _):
+            if self._share.count > 1 and self._may_be_listed_elsewhere(page, text.runs, listed):
+                raise fault("page_unverified")
             return text, []
 
-    def _write_page(self, read: ReadPage[list[Located]], near: Neighbourhood) -> Iterator[Item]:
-        owners = self._by_page.pop(read.page.ref, [])
-        for entry, _ in owners:
-            entry.unread -= 1
-        if read.page.place in self._stand_ins:
-            yield from self._add_loose(self._stand_ins[read.page.place].write_page(self._flow, read, near))
-        else:
-            yield from self._fill_blocks(read.text, owners, near)
-        while self._waiting and not self._waiting[0].unread:
-            if self._waiting[0] is self._latest:
-                self._latest = None
-            yield from self._write(self._waiting.popleft())
+    def _may_be_listed_elsewhere(self, page: Page, runs: list[Line], listed: set[Key]) -> bool:
+        """A share knows only its part of the tree, and the rest may list any marked text."""
+        unlisted = [run for run in runs if listed.isdisjoint(run.keys) and not run.artifact]
+        if not unlisted:
+            return False
+        if not listed:
+            return not self._tagged.is_untagged(page.place)
+        return any(run.keys for run in unlisted) or self._structure.offers_owner(page.resources())
 
     def _fill_blocks(
         self, page: PageText, owners: Sequence[tuple[_Entry, int]], near: Neighbourhood

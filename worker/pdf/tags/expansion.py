@@ -10,7 +10,9 @@ from ..limitation import Limitation
 from ..objects import Key, Ref
 from .faults import fault
 from .nodes import Node, is_ref
-from .tree import NODES_PER_PAUSE, Steps, Tree
+from .tree import NODES_PER_PAUSE, Steps, Tree, Trimmed
+
+_WHOLE: Trimmed = {}
 
 
 class Enter(NamedTuple):
@@ -47,16 +49,20 @@ class _Open(NamedTuple):
     stand_in: Ref
 
 
-def expand_all(tree: Tree) -> Iterator[list[Event]]:
-    """The whole tree expanded, in batches between which to pause."""
-    items = expand(tree, tree.root, "", 0, tree.steps("structure_steps_per_walk"))
+def expand_all(tree: Tree, trimmed: Trimmed = _WHOLE, sharers: int = 1) -> Iterator[list[Event]]:
+    """The tree expanded, in batches between which to pause."""
+    steps = tree.steps("structure_steps_per_walk")
+    steps.quota.limit //= sharers
+    items = expand(tree, tree.root, "", 0, steps, trimmed)
     return iter(lambda: list(islice(items, NODES_PER_PAUSE)), [])
 
 
-def expand(tree: Tree, ref: Ref, page: Ref, depth: int, steps: Steps) -> Iterator[Event]:
+def expand(
+    tree: Tree, ref: Ref, page: Ref, depth: int, steps: Steps, trimmed: Trimmed = _WHOLE
+) -> Iterator[Event]:
     """Everything below an element that stands `depth` deep, in logical order, with `Pg` inherited."""
     seen = {ref}
-    path = [_open(tree, ref, tree.nodes[ref], page, "")]
+    path = [_open(tree, ref, tree.nodes[ref], page, "", trimmed)]
     while path:
         holder = path[-1]
         for kid in holder.kids:
@@ -74,16 +80,16 @@ def expand(tree: Tree, ref: Ref, page: Ref, depth: int, steps: Steps) -> Iterato
             steps.visit([child or f"in place {id(node)}"])
             tree.depth.check(depth + len(path))
             yield Enter(child, node, holder.ref)
-            path.append(_open(tree, child, node, holder.page, holder.stand_in))
+            path.append(_open(tree, child, node, holder.page, holder.stand_in, trimmed))
             break
         else:
             path.pop()
             yield Leave(holder.ref, holder.node)
 
 
-def _open(tree: Tree, ref: Ref, node: Node, page: Ref, stand_in: Ref) -> _Open:
+def _open(tree: Tree, ref: Ref, node: Node, page: Ref, stand_in: Ref, trimmed: Trimmed) -> _Open:
     stand_in = stand_in or (ref if node.ActualText is not None else "")
-    return _Open(ref, node, iter(tree.nodes.kids(node.K)), page_of(node, page), stand_in)
+    return _Open(ref, node, iter(tree.nodes.kids(trimmed.get(ref, node.K))), page_of(node, page), stand_in)
 
 
 def _content(tree: Tree, kid: Any, holder: _Open) -> Marked | Limitation | None:

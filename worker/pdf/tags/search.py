@@ -7,15 +7,12 @@ from ..limitation import Limitation, Quota
 from ..objects import Ref
 from .faults import fault
 from .nodes import Node
-from .tree import NODES_PER_PAUSE, Tree
-
-# Some of the entries of an element's `K`, after that element.
-Branch = tuple[Ref, list[Any]]
+from .tree import NODES_PER_PAUSE, Tree, Trimmed, listed
 
 
-def find_headings(tree: Tree, branches: list[Branch], steps: Quota) -> Iterator[Ref | Limitation | None]:
-    """Every heading element in these branches, in order and unverified, with None at places to pause."""
-    for elements, (ref, node) in enumerate(_elements(tree, branches), 1):
+def find_headings(tree: Tree, trimmed: Trimmed, steps: Quota) -> Iterator[Ref | Limitation | None]:
+    """Every heading element, in order and unverified, with None at places to pause."""
+    for elements, (ref, node) in enumerate(_elements(tree, trimmed), 1):
         if elements > steps.limit:
             raise steps.passed()
         if not elements % NODES_PER_PAUSE:
@@ -27,12 +24,12 @@ def find_headings(tree: Tree, branches: list[Branch], steps: Quota) -> Iterator[
             yield fault("role_cycle")
 
 
-def _elements(tree: Tree, branches: list[Branch]) -> Iterator[tuple[Ref, Node]]:
+def _elements(tree: Tree, trimmed: Trimmed) -> Iterator[tuple[Ref, Node]]:
     """One whose `P` names another parent waits until the end, since its true place may still come."""
     nodes, seen = tree.nodes, {tree.root}
     strays: list[Ref] = []
     path: list[tuple[Ref | None, Iterator[Any]]] = [(None, iter(strays))]
-    path += ((parent, iter(entries)) for parent, entries in reversed(branches))
+    path.append((tree.root, iter(trimmed.get(tree.root, listed(nodes[tree.root])))))
     while path:
         parent, entries = path[-1]
         for entry in entries:
@@ -43,7 +40,7 @@ def _elements(tree: Tree, branches: list[Branch]) -> Iterator[tuple[Ref, Node]]:
                     strays.append(ref)
                     continue
                 yield ref, node
-                holder, inside = ref, node.K
+                holder, inside = ref, trimmed.get(ref, node.K)
             elif type(node) is list or type(node) is dict:
                 holder, inside = parent or "", node if type(node) is list else nodes.kids(node)
             else:

@@ -1,22 +1,24 @@
 """Dividing a document's tags into shares, so that several workers can read it at once."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ....protocol.messages import Share
 from ..objects import Ref
 from .faults import fault
 from .nodes import Node
-from .search import Branch
 from .structure import Structure
-from .tree import Position, Tree, listed
+from .tree import Position, Tree, Trimmed, listed
 from .verify import find_ancestors
+
+# A cut is looked for on so many pages.
+_MOST_PAGES_WITHOUT_TAGS = 48
 
 
 class Span(NamedTuple):
-    """A stretch of the logical order, and a run of pages. A document's shares hold each exactly once."""
+    """A stretch of the logical order, and a run of pages."""
 
-    branches: list[Branch]
     pages: range
+    trimmed: Trimmed
+    """For each element that its start or its end runs through."""
     sharers: int = 1
     """Each may use only its part of the quotas that are on the whole document."""
     start: Position = ()
@@ -26,22 +28,24 @@ class Span(NamedTuple):
         return self.start <= position and (self.end is None or position < self.end)
 
 
-def span_of(structure: Structure, share: Share | None) -> Span:
-    """The whole document, or a share of it. A `Limitation` where the tags do not follow the pages."""
+def whole_span(structure: Structure) -> Span:
+    return Span(range(structure.context.pages.count), {})
+
+
+def span_of(structure: Structure, pages: range, sharers: int) -> Span:
+    """Spans whose pages meet, meet in the logical order too. A `Limitation` where the tags go back."""
     tree, total = structure.tree, structure.context.pages.count
-    index, count = (share.index, share.count) if share else (0, 1)
-    pages, following = (range(at * total // count, (at + 1) * total // count) for at in (index, index + 1))
-    start = _first_position(structure, pages) if index else ()
-    end = _first_position(structure, following) if index + 1 < count else None
+    start = _first_position(structure, range(pages.start, total)) if pages.start else ()
+    end = _first_position(structure, range(pages.stop, total)) if pages.stop < total else None
     if end is not None and end < start:
         raise fault("page_unverified")
-    return Span(_between(tree, tree.root, start, end), pages, count, start, end)
+    return Span(pages, _between(tree, tree.root, start, end), sharers, start, end)
 
 
 def _first_position(structure: Structure, pages: range) -> Position:
     """Where the first element that these pages lead to stands."""
     tree = structure.tree
-    for place in pages:
+    for place in pages[:_MOST_PAGES_WITHOUT_TAGS]:
         steps = tree.steps("structure_steps_per_page")
         for _, ref in structure.parent_tree.slots(structure.context.pages[place].obj, steps):
             if type(ref) is str and type(tree.nodes[ref]) is Node and (position := _cut_before(tree, ref)):
@@ -62,13 +66,14 @@ def _cut_before(tree: Tree, ref: Ref) -> Position:
     return cut
 
 
-def _between(tree: Tree, parent: Ref, start: Position, end: Position | None) -> list[Branch]:
-    """The entries below `parent` from one cut up to another. A child that a cut runs through is opened."""
+def _between(tree: Tree, parent: Ref, start: Position, end: Position | None) -> dict[Ref, list[Any]]:
+    """The entries of `parent` from one cut up to another, and so for each child that a cut runs through."""
     entries = listed(tree.nodes[parent])
     first, last = start[0][0] if start else 0, end[0][0] if end else len(entries)
     inner_start, inner_end = start[1:], end[1:] if end else ()
+    own = {parent: entries[first : last + bool(inner_end)]}
     if inner_start and first == last:
-        return _between(tree, entries[first], inner_start, inner_end)
-    before = _between(tree, entries[first], inner_start, None) if inner_start else []
-    after = _between(tree, entries[last], (), inner_end) if inner_end else []
-    return [*before, (parent, entries[first + bool(inner_start) : last]), *after]
+        return own | _between(tree, entries[first], inner_start, inner_end)
+    before = _between(tree, entries[first], inner_start, None) if inner_start else {}
+    after = _between(tree, entries[last], (), inner_end) if inner_end else {}
+    return own | before | after

@@ -1,6 +1,6 @@
 """The structure tree's elements, their roles and their places (ISO 32000-2, 14.7.2)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pikepdf import Dictionary
@@ -17,6 +17,8 @@ NODES_PER_PAUSE = 512
 
 # An element's place in each ancestor's `K`, and within an array there: the logical order.
 Position = tuple[tuple[int, int], ...]
+# For a walk over a part of the tree: the entries that stand for the `K` of these elements.
+Trimmed = Mapping[Ref, list[Any]]
 
 
 class Steps:

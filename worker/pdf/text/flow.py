@@ -29,6 +29,10 @@ class Fragment(NamedTuple):
         lines = self.paragraph.lines
         return Text(self.wraps.join(lines), self.page_index, rect=enclose([line.rect for line in lines]))
 
+    def digest(self) -> object:
+        """Plain values that tell it from any other."""
+        return self.text(), self.paragraph.room
+
 
 class Flow:
     """Takes a section's paragraphs in reading order. Notes that interrupt one come out after it."""
@@ -48,6 +52,9 @@ class Flow:
         else:
             yield from self.end()
             self._open, self._text = fragment, fragment.text()
+
+    def unfinished(self) -> object:
+        return self._open and (self._text, [fragment.digest() for fragment in (self._open, *self._asides)])
 
     def end(self) -> Iterator[Text]:
         asides, self._asides = self._asides, []

@@ -1,11 +1,15 @@
-"""Searching page by page. Each page's folded text is kept, so a later search reads only pages with hits."""
+"""Searching page by page. A memo has a page's folded text, so a later search reads only pages with hits."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import accumulate, islice
-from sys import getsizeof
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
+import msgspec
+
+from ....protocol.messages import Share
+from ....protocol.replies import Memo
+from ....protocol.requests import Search
 from ....protocol.results import Notice
 from ....protocol.values import Rect
 from ....protocol.viewing import Hit
@@ -18,10 +22,6 @@ from ..sources.page_reader import NO_TEXT, page_without_text
 from ..text.wraps import Wraps
 from .layer import Layer, read_layer
 
-# Some 10,000 pages of a book. Later pages are read again for each search.
-_KEPT_BYTES = 48 * 2**20
-_ENTRY_BYTES = 256
-
 
 class _Summary(NamedTuple):
     folded: str
@@ -30,21 +30,27 @@ class _Summary(NamedTuple):
     """What reading the page cost. It is charged again, so that quotas end each search at the same page."""
 
 
-class Searcher:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._kept: dict[int, _Summary] = {}
-        self._room = _KEPT_BYTES
+_decode_summary = msgspec.msgpack.Decoder(_Summary).decode
 
-    def search(self, query: str, start: int) -> Iterator[Item]:
-        finder, pages = Finder(query), self._context.pages
-        has_text = has_pictures = False
-        places = (
-            place for run in (range(start, pages.count), range(start)) for place in pages.until_broken(run)
+
+class Searcher:
+    def __init__(self, context: Context, request: Search, memos: Iterable[Memo]) -> None:
+        self._context = context
+        self._request = request
+        self._finder = Finder(request.query)
+        self._memos = {memo.page_index: memo.data for memo in memos}
+        self._faults_at_start = context.diagnostics.faults
+
+    def search(self, share: Share) -> Iterator[Item]:
+        pages = self._context.pages
+        turns = share.part_of(pages.count)
+        places = chain.from_iterable(
+            map(pages.until_broken, self._request.pages_in_order(turns, pages.count))
         )
-        for done, place in enumerate(places, 1):
+        has_text = has_pictures = False
+        for done, place in enumerate(places, turns.start + 1):
             try:
-                summary, found = self._search_page(place, finder)
+                summary, found = self._search_page(place)
             except Limitation as limitation:
                 self._context.diagnostics.check()
                 yield limitation.notice(place)
@@ -57,21 +63,29 @@ class Searcher:
         if has_pictures and not has_text:
             yield NO_TEXT
 
-    def _search_page(self, place: int, finder: Finder) -> tuple[_Summary, list[Hit | Notice]]:
-        usage = self._context.usage
-        if (summary := self._kept.get(place)) and not finder.is_in(summary.folded):
-            for stream, size in summary.charges.items():
-                usage.charge(stream, size)
-            return summary, []
-        with usage.recording() as charges, read_layer(self._context, place) as layer:
+    def _search_page(self, place: int) -> tuple[_Summary, list[Item]]:
+        if place in self._memos and not self._finder.is_in((known := self._recall(place)).folded):
+            return known, []
+        with self._context.usage.recording() as charges, read_layer(self._context, place) as layer:
             text = "\n".join(layer.texts)
             summary = _Summary(fold(text), layer.is_only_a_picture, charges)
-            found = list(self._hits(layer, text, finder, place)) if finder.is_in(summary.folded) else []
-        self._keep(place, summary)
+            found = list(self._hits(layer, text, place)) if self._finder.is_in(summary.folded) else []
+        # A page that follows a fault is read again, so that each search meets the fault and reports it.
+        if place not in self._memos and self._context.diagnostics.faults == self._faults_at_start:
+            found.append(Memo(place, msgspec.msgpack.encode(summary)))
         return summary, found
 
-    def _hits(self, layer: Layer, text: str, finder: Finder, place: int) -> Iterator[Hit | Notice]:
-        most, spans = self._context.response.hits_per_page, finder.spans(text)
+    def _recall(self, place: int) -> _Summary:
+        """It costs the quotas and the page tree what reading the page would."""
+        with self._context.reading():
+            self._context.pages[place]
+        summary = _decode_summary(self._memos[place])
+        for stream, size in summary.charges.items():
+            self._context.usage.charge(stream, size)
+        return summary
+
+    def _hits(self, layer: Layer, text: str, place: int) -> Iterator[Item]:
+        most, spans = self._context.response.hits_per_page, self._finder.spans(text)
         placer, wraps = _Placer(layer), layer.wraps()
         for start, end in islice(spans, most):
             around = _unwrapped(excerpt(text, start, end), wraps)
@@ -79,12 +93,6 @@ class Searcher:
         if next(spans, None):
             advice = "Give a longer query, or raise response.hits_per_page in a limits file."
             yield Notice("hit_limit", place, f"The page has more than {most:,} hits. {advice}")
-
-    def _keep(self, place: int, summary: _Summary) -> None:
-        size = getsizeof(summary.folded) + _ENTRY_BYTES * (1 + len(summary.charges))
-        if place not in self._kept and size <= self._room:
-            self._kept[place] = summary
-            self._room -= size
 
 
 class _Placer:
