@@ -4,6 +4,7 @@ import io
 from math import ceil, floor
 
 from .geometry import PageGeometry, Rotation
+from .import_lock import IMPORT_LOCK
 from .values import Index, Ordinal, Value
 
 # Left, top, right and bottom, in pixels.
@@ -29,8 +30,10 @@ class Picture(Value, frozen=True, kw_only=True):
 
     def png(self) -> bytes:
         """The picture as a PNG file."""
-        from PIL import Image  # slow to import, and few callers need it
+        with IMPORT_LOCK:
+            from PIL import Image  # slow to import, and few callers need it
 
+            Image.preinit()  # or `save` would import its encoders
         encoded = io.BytesIO()
         Image.frombytes("RGB", (self.width, self.height), self.pixels).save(encoded, "PNG", compress_level=1)
         return encoded.getvalue()

@@ -9,6 +9,8 @@ import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
+from ...protocol.import_lock import IMPORT_LOCK
+
 assert sys.platform != "win32"
 
 # The host may have asked to die of SIGPIPE.
@@ -30,7 +32,8 @@ class PosixChild:
         with suppress(OSError):
             if os.getsid(pid) == self.pid:
                 return True
-        import psutil  # slow to import, and needed only for a launcher that starts another session
+        with IMPORT_LOCK:
+            import psutil  # slow to import, and needed only for a launcher that starts another session
 
         with suppress(psutil.Error):
             return psutil.Process(self.pid) in psutil.Process(pid).parents()

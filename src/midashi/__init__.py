@@ -73,21 +73,14 @@ if TYPE_CHECKING:
     from .protocol.viewing import TextLayer as TextLayer
     from .protocol.viewing import Word as Word
 else:
-    import _thread
-    import os
+    from .protocol.import_lock import IMPORT_LOCK as _IMPORT_LOCK
 
     __all__ = sorted(_MODULES)
-
-    # A fork in the middle of another thread's import would inherit that module's lock, held for ever.
-    _importing = _thread.RLock()
-    if hasattr(os, "register_at_fork"):
-        _release = _importing.release
-        os.register_at_fork(before=_importing.acquire, after_in_parent=_release, after_in_child=_release)
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        with _importing:
+        with _IMPORT_LOCK:
             from importlib import import_module
 
             value = globals()[name] = getattr(import_module(_MODULES[name], __name__), name)

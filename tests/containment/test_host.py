@@ -206,22 +206,30 @@ def test_a_first_call_imports_nothing_whose_lock_a_fork_could_inherit():
 
 
 @needs_posix
-def test_a_fork_during_another_threads_first_call_does_not_hang():
-    code = """
+@pytest.mark.parametrize(
+    ("call", "module"),
+    [
+        ("midashi.headings(REPORT).complete", "midashi.broker.failures"),
+        ("bool(midashi.Broker(1).open(REPORT).render(0, 0.1).png())", "PIL._binary"),
+        ("bool(midashi.Broker(1).open(REPORT).render(0, 0.1).png())", "PIL.ImageChops"),
+    ],
+)
+def test_a_fork_during_another_threads_first_call_does_not_hang(call, module):
+    code = f"""
         import signal, threading, warnings; warnings.simplefilter("ignore")
         importing = threading.Event()
 
         def slow_down(event, arguments):
-            if event == "import" and arguments[0] == "midashi.broker.failures" and not importing.is_set():
+            if event == "import" and arguments[0] == {module!r} and not importing.is_set():
                 importing.set()
                 time.sleep(0.5)
 
         sys.addaudithook(slow_down)
-        threading.Thread(target=lambda: midashi.headings(REPORT)).start()
-        importing.wait()
+        threading.Thread(target=lambda: {call}).start()
+        assert importing.wait(60)
         if not os.fork():
             signal.alarm(30)
-            print(midashi.headings(REPORT).complete)
+            print({call})
             sys.exit()
         os.wait()
     """
@@ -240,7 +248,7 @@ def test_a_pause_is_not_blamed_on_the_file(workers_too):
     with host(code) as process:
         process.stdout.readline()
         own = psutil.Process(process.pid)
-        with suspended([own, *(own.children(recursive=True) if workers_too else ())]):
+        with suspended(lambda: [own, *(own.children(recursive=True) if workers_too else ())]):
             time.sleep(2.2)
         assert process.communicate(timeout=30)[0] == "['0', '1']\n"
 
