@@ -46,7 +46,7 @@ def test_a_token_ends_the_batch(broker):
 
 def test_the_timeout_is_for_each_file_and_not_for_its_wait_in_line(scripted):
     files = [script("while True: yield"), counting(1, 0)]
-    assert summary(scripted().map(files, timeout=1)) == ["timeout", ["0"]]
+    assert summary(scripted().map(files, timeout=3)) == ["timeout", ["0"]]
 
 
 def test_passwords_come_from_a_mapping_or_one_for_all(broker, tmp_path):

@@ -55,11 +55,19 @@ def test_pictures_are_drawn_by_as_many_workers_as_are_free(scripted):
 
 
 def test_a_visible_page_of_higher_priority_is_drawn_before_200_thumbnails(scripted):
-    counted = "latest['drawn'] = latest.get('drawn', 0) + 1; time.sleep(0.1 if latest['drawn'] < 4 else 0)"
-    document = scripted(1).open(script(f"{counted}; yield picture(pixels=latest['drawn'].to_bytes(12))"))
+    drawing = """
+        counts = itertools.count(1)
+        def answer(_, query):
+            latest["was_visible"] = latest.get("was_visible") or query.page_index == 1
+            time.sleep(0 if latest["was_visible"] else 0.1)
+            return picture(pixels=next(counts).to_bytes(12), geometry=geometry(query.page_index))
+        Script.answer = answer
+    """
+    document = scripted(1).open(script(opening=drawing))
     thumbnails = [document.submit_render(0) for _ in range(200)]
     thumbnails[0].result()
-    visible = document.submit_render(0, priority=1)
+    visible = document.submit_render(1, priority=1)
     done_before = sum(thumbnail.done() for thumbnail in thumbnails)
-    assert int.from_bytes(visible.result().pixels) <= done_before + 2  # one was being drawn
+    # One was being drawn, and the future of the one before it may not have been done yet.
+    assert int.from_bytes(visible.result().pixels) <= done_before + 3
     assert [int.from_bytes(each.result().pixels) for each in thumbnails[-2:]] == [200, 201]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -76,17 +77,28 @@ def titles(record):
 
 
 @contextmanager
-def suspended(processes):
-    """While its workers are suspended, a request is sure to be still running."""
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.suspend()
+def suspended(list_processes):
+    """While its workers are suspended, a request is sure to be still running. Gives the processes.
+
+    The template may fork before it stops, so they are listed again until no new one appears.
+    """
+    stopped = []
     try:
-        yield
+        while running := [process for process in list_processes() if process not in stopped]:
+            stopped += running
+            for process in running:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+                    wait_until(partial(_has_stopped, process))
+        yield stopped
     finally:
-        for process in processes:
+        for process in reversed(stopped):
             with suppress(psutil.NoSuchProcess):
                 process.resume()
+
+
+def _has_stopped(process):
+    return is_gone(process) or process.status() == psutil.STATUS_STOPPED
 
 
 def wait_until(condition, seconds=30):

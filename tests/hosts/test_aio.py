@@ -114,7 +114,7 @@ def test_cancelling_the_task_cancels_the_work(call):
     async def scenario(broker, workers):
         document = await broker.open(BOOK)
         calls = {"headings": document.headings, "stream": lambda: anext(document.stream())}
-        with suspended(stuck := workers()):
+        with suspended(workers) as stuck:
             with pytest.raises(TimeoutError) as raised:
                 await asyncio.wait_for(calls[call](), 0.2)
             assert not isinstance(raised.value, midashi.Error)
@@ -133,7 +133,7 @@ def test_cancelling_the_task_stops_a_map_and_leaves_the_caller_s_token_alone():
 
     async def scenario(broker, workers):
         await broker.open(BOOK)
-        with suspended(workers()), suspended(workers()):  # the template may have forked meanwhile
+        with suspended(workers):
             with pytest.raises(TimeoutError):
                 await asyncio.wait_for(anext(broker.map([BOOK], cancel=token)), 0.2)
             await asyncio.to_thread(wait_until, has_stopped, 8)

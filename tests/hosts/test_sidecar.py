@@ -192,7 +192,7 @@ def test_a_notification_gets_no_answer():
 def test_a_stuck_request_holds_up_no_other_and_can_be_cancelled(book):
     with sidecar() as client:
         document = client.open(book)
-        with suspended(client.workers()):
+        with suspended(client.workers):
             stuck = [client.ask("sections", document=document) for _ in range(70)]
             assert client.error("open")["code"] == -32602
             client.send_body(b'{"jsonrpc":"2.0","id":%d,"method":"open","params":{"path":""}}' % stuck[0])
@@ -207,7 +207,7 @@ def test_a_stuck_request_holds_up_no_other_and_can_be_cancelled(book):
 def test_a_timeout_and_closing_the_document_each_end_a_request(book):
     with sidecar() as client:
         document = client.open(book)
-        with suspended(client.workers()):
+        with suspended(client.workers):
             stuck = client.ask("headings", document=document)
             assert client.error("sections", document=document, timeout=0.01)["data"] == {"code": "timeout"}
             client.call("close", document=document)
@@ -247,7 +247,7 @@ def test_a_client_that_closes_its_end_does_not_crash_it():
 def test_a_page_and_its_timeout_do_not_wait_behind_many_whole_documents(book):
     with sidecar() as client:
         document = client.open(book)
-        with suspended(client.workers()):
+        with suspended(client.workers):
             for _ in range(70):
                 client.ask("sections", document=document)
             id = client.ask("headings", document=document, page_index=0, timeout=0.1)

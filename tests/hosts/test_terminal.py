@@ -107,8 +107,7 @@ def test_ctrl_c_at_the_prompt_exits_with_130_and_restores_the_echo(locked):
 def test_long_work_shows_a_bar_and_ctrl_c_leaves_no_worker():
     with terminal(*LONG_BATCH) as user:
         user.expect("H1 Summary")
-        workers = psutil.Process(user.process.pid).children(recursive=True)
-        with suspended(workers):
+        with suspended(lambda: psutil.Process(user.process.pid).children(recursive=True)) as workers:
             user.expect("/2000 files")
             user.type("\x03")
             assert user.finish()[0] == 130
