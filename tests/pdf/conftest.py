@@ -4,7 +4,7 @@ from fixtures.pdf import Pdf
 
 pytest.register_assert_rewrite("tests.pdf.checks")
 
-from tests.pdf.checks import assert_both_paths_agree, assert_pages_add_up  # noqa: E402
+from tests.pdf.checks import assert_both_paths_agree, assert_pages_add_up, only  # noqa: E402
 
 
 @pytest.fixture
@@ -44,3 +44,23 @@ def sections_of(broker):
             return document.sections(source=source)
 
     return sections_of
+
+
+@pytest.fixture
+def spelled(read, sections_of):
+    """What `draw(page)` reads as. A title, tagged text and text with no tags must agree."""
+
+    def spelled(draw):
+        def built(role, tagged=True):
+            page = Pdf(tagged=tagged).page()
+            with page.marked(page.pdf.element(role)):
+                draw(page)
+            return page.pdf
+
+        title = only(read(built("H1"))).title
+        for tagged in (True, False):
+            [section] = sections_of(built("P", tagged)).sections
+            assert section.text == title
+        return title
+
+    return spelled
