@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from . import books, typesetters
-from .compare import Comparison, Outcome, agree
+from .compare import Comparison, Measurement, agree
 from .documents import Documents, is_book, is_tagged, page_count, phrase_from
 from .growth import measure_growth
 from .interfaces import measure_interfaces
@@ -67,12 +67,12 @@ def _machine() -> str:
 
 def _headings(documents: Documents, rounds: int) -> None:
     table = Comparison("All headings", "PyMuPDF", rounds)
-    outcomes = {path: table.time_and_weigh(path.name, "whole", str(path)) for path in documents.books}
+    measured = {path: table.time_and_weigh(path.name, "whole", str(path)) for path in documents.books}
     table.print_mean()
     for path in documents.pdfs:
-        if path not in outcomes:
+        if path not in measured:
             table.time_and_weigh(path.name, "whole", str(path))
-    _against_answers(outcomes)
+    _against_answers(measured)
 
 
 def _streams(documents: Documents, rounds: int) -> None:
@@ -124,14 +124,14 @@ def _searches(documents: Documents, rounds: int) -> None:
 
 
 def _word_files(documents: Documents, rounds: int) -> None:
-    def compare(title: str, peer: str, job: str) -> dict[Path, Outcome]:
+    def compare(title: str, peer: str, job: str) -> dict[Path, Measurement]:
         table = Comparison(title, peer, rounds, "midashi on Word")
         return {path: table.time_and_weigh(path.name, job, str(path)) for path in documents.words}
 
-    outcomes = compare("All headings of a Word file", "python-docx", "whole")
+    measured = compare("All headings of a Word file", "python-docx", "whole")
     compare("The same, against a bare parse of the main part", "lxml", "whole")
     compare("Sections of a Word file", "python-docx", "sections")
-    _against_answers(outcomes)
+    _against_answers(measured)
 
 
 def _cold_starts(documents: Documents, rounds: int) -> None:
@@ -145,9 +145,9 @@ def _slowest(documents: Documents, _: int) -> None:
         measure_slowest(name, paths)
 
 
-def _against_answers(outcomes: dict[Path, Outcome]) -> None:
+def _against_answers(measured: dict[Path, Measurement]) -> None:
     table = Table("Answers and the host's memory", "Book", "Against its answer file", "Added to the host")
-    for path, (found, memory) in outcomes.items():
+    for path, (found, memory) in measured.items():
         answers = books.answers(path)
         table.row(path.name, agree(found, answers) if answers else "", f"{memory.added:.0f} MiB")
 

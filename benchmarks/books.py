@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from . import typesetters
-from .manuscript import LANGUAGES, Block, manuscript
+from .manuscript import LANGUAGES, ManuscriptBlock, manuscript
 
 HEADINGS = 700
-Typesetter = Callable[[list[Block], str, Path], None]
+Typesetter = Callable[[list[ManuscriptBlock], str, Path], None]
 
 
 def make_books(folder: Path, codes: Sequence[str], producers: Sequence[str]) -> list[Path]:

@@ -19,7 +19,7 @@ from .trial import Memory, Trial, timed
 Turn = Callable[[], tuple[float, Found | int | None]]
 
 
-class Outcome(NamedTuple):
+class Measurement(NamedTuple):
     found: Found
     memory: Memory
 
@@ -37,12 +37,12 @@ class Comparison:
         with Trial(self._tool) as ours, Trial(self._peer) as theirs:
             self._row(name, partial(ours.time, *job), partial(theirs.time, *job))
 
-    def time_and_weigh(self, name: str, *job: str | int) -> Outcome:
+    def time_and_weigh(self, name: str, *job: str | int) -> Measurement:
         with Trial(self._tool) as ours, Trial(self._peer) as theirs:
             memory = ours.memory(*job)
             peaks = f"{memory.peak:.0f}, {memory.worker:.0f}, {theirs.memory(*job).peak:.0f}"
             found = self._row(name, partial(ours.time, *job), partial(theirs.time, *job), peaks)
-        return Outcome(found, memory)
+        return Measurement(found, memory)
 
     def time_cold(self, path: Path) -> None:
         def ours() -> tuple[float, Found]:

@@ -17,24 +17,22 @@ from .table import Table, milliseconds
 from .trial import SAMPLE, timed
 
 
-class Request(NamedTuple):
+class Call(NamedTuple):
     method: str
     parameters: dict[str, Any]
     command: str
 
 
 WORD_REQUESTS = {
-    "headings": Request("headings", {}, "headings --json"),
-    "sections": Request("sections", {}, "sections --json"),
+    "headings": Call("headings", {}, "headings --json"),
+    "sections": Call("sections", {}, "sections --json"),
 }
 PDF_REQUESTS = WORD_REQUESTS | {
-    "bookmarks": Request("headings", {"source": "bookmarks"}, "headings --json --source bookmarks"),
-    "sections by bookmarks": Request(
-        "sections", {"source": "bookmarks"}, "sections --json --source bookmarks"
-    ),
-    "the first page drawn": Request("render", {"page_index": 0, "scale": 2}, "preview --pages 1 -o page.png"),
+    "bookmarks": Call("headings", {"source": "bookmarks"}, "headings --json --source bookmarks"),
+    "sections by bookmarks": Call("sections", {"source": "bookmarks"}, "sections --json --source bookmarks"),
+    "the first page drawn": Call("render", {"page_index": 0, "scale": 2}, "preview --pages 1 -o page.png"),
 }
-Ask = Callable[[Path, Request], None]
+Ask = Callable[[Path, Call], None]
 
 
 def measure_interfaces(pdfs: list[Path], words: list[Path], rounds: int) -> None:
@@ -51,7 +49,7 @@ def measure_interfaces(pdfs: list[Path], words: list[Path], rounds: int) -> None
 
 @contextmanager
 def _library() -> Iterator[Ask]:
-    def ask(path: Path, request: Request) -> None:
+    def ask(path: Path, request: Call) -> None:
         with broker.open(path) as document:
             getattr(document, request.method)(**request.parameters)
 
@@ -61,7 +59,7 @@ def _library() -> Iterator[Ask]:
 
 @contextmanager
 def _asyncio() -> Iterator[Ask]:
-    async def ask(path: Path, request: Request) -> None:
+    async def ask(path: Path, request: Call) -> None:
         async with await broker.open(path) as document:
             await getattr(document, request.method)(**request.parameters)
 
@@ -79,7 +77,7 @@ def _sidecar() -> Iterator[Ask]:
 
 @contextmanager
 def _command_line() -> Iterator[Ask]:
-    def ask(path: Path, request: Request) -> None:
+    def ask(path: Path, request: Call) -> None:
         finished = subprocess.run([COMMAND, *request.command.split(), path], capture_output=True, cwd=folder)
         if finished.returncode != 3:  # an incomplete result is still a result
             finished.check_returncode()

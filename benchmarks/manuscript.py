@@ -12,7 +12,7 @@ class Language(NamedTuple):
     direction: str = "ltr"
 
 
-class Block(NamedTuple):
+class ManuscriptBlock(NamedTuple):
     level: int | None
     """None for a paragraph."""
     text: str
@@ -63,7 +63,7 @@ LANGUAGES = {
 }
 
 
-def manuscript(language: Language, headings: int) -> list[Block]:
+def manuscript(language: Language, headings: int) -> list[ManuscriptBlock]:
     """Each heading ends in its own number, and some are long enough to wrap."""
     chance = random.Random(headings)
     vocabulary = language.words.split()
@@ -73,7 +73,9 @@ def manuscript(language: Language, headings: int) -> list[Block]:
 
     blocks, level = [], 1
     for number in range(1, headings + 1):
-        blocks.append(Block(level, f"{phrase(1, 12)}{language.space}{number}"))
-        blocks += (Block(None, phrase(40, 130) + language.stop) for _ in range(chance.randint(2, 9)))
+        blocks.append(ManuscriptBlock(level, f"{phrase(1, 12)}{language.space}{number}"))
+        blocks += (
+            ManuscriptBlock(None, phrase(40, 130) + language.stop) for _ in range(chance.randint(2, 9))
+        )
         level = min(level + 1, chance.choice((1, 2, 2, 3, 3, 3, 3)))
     return blocks

@@ -11,10 +11,10 @@ from pathlib import Path
 from fixtures.pdf import Pdf, literal
 from fixtures.pdf_syntax import Object
 
-from .manuscript import LANGUAGES, Block
+from .manuscript import LANGUAGES, ManuscriptBlock
 
 
-def chromium(blocks: list[Block], code: str, target: Path) -> None:
+def chromium(blocks: list[ManuscriptBlock], code: str, target: Path) -> None:
     flags = ["--headless", "--disable-gpu", "--no-first-run", "--no-pdf-header-footer"]
     flags += ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
     flags += ["--disable-sync", "--generate-pdf-document-outline"]
@@ -31,7 +31,7 @@ def chromium(blocks: list[Block], code: str, target: Path) -> None:
         )
 
 
-def libreoffice(blocks: list[Block], code: str, target: Path) -> None:
+def libreoffice(blocks: list[ManuscriptBlock], code: str, target: Path) -> None:
     export = 'pdf:writer_pdf_Export:{"UseTaggedPDF":{"type":"boolean","value":"true"}}'
     with tempfile.TemporaryDirectory() as folder:
         source = _write_html(blocks, code, folder)
@@ -49,13 +49,13 @@ def libreoffice(blocks: list[Block], code: str, target: Path) -> None:
         shutil.move(source.with_suffix(".pdf"), target)
 
 
-def weasyprint(blocks: list[Block], code: str, target: Path) -> None:
+def weasyprint(blocks: list[ManuscriptBlock], code: str, target: Path) -> None:
     from weasyprint import HTML
 
     HTML(string=_html(blocks, code)).write_pdf(target, pdf_variant="pdf/ua-1")
 
 
-def typst(blocks: list[Block], code: str, target: Path) -> None:
+def typst(blocks: list[ManuscriptBlock], code: str, target: Path) -> None:
     from typst import compile
 
     preamble = f'#set text(font: "{LANGUAGES[code].font}", lang: "{code}")\n#set page(numbering: "1")'
@@ -63,7 +63,7 @@ def typst(blocks: list[Block], code: str, target: Path) -> None:
     target.write_bytes(compile("\n\n".join((preamble, *body)).encode()))
 
 
-def plain(blocks: list[Block], code: str, target: Path) -> None:
+def plain(blocks: list[ManuscriptBlock], code: str, target: Path) -> None:
     """Our own builder, for English only. Every block is a child of one element."""
     pdf = Pdf()
     pdf.fonts["F1"] = Object(Type="/Font", Subtype="/Type1", BaseFont="/Times-Roman")
@@ -81,7 +81,7 @@ def plain(blocks: list[Block], code: str, target: Path) -> None:
     pdf.save(target)
 
 
-def word(blocks: list[Block], code: str, target: Path, *, run_per_word: bool = False) -> None:
+def word(blocks: list[ManuscriptBlock], code: str, target: Path, *, run_per_word: bool = False) -> None:
     """A run for each word gives the bulk of XML that a much-edited document has."""
     from docx import Document
 
@@ -103,7 +103,7 @@ def installed() -> list[str]:
     return [name for name, place in found.items() if place]
 
 
-def _html(blocks: list[Block], code: str) -> str:
+def _html(blocks: list[ManuscriptBlock], code: str) -> str:
     language = LANGUAGES[code]
     style = f"body, h1, h2, h3, p {{font-family: '{language.font}'}} p {{font-size: 11pt}}"
     body = "\n".join(f"<h{level}>{text}</h{level}>" if level else f"<p>{text}</p>" for level, text in blocks)
@@ -113,7 +113,7 @@ def _html(blocks: list[Block], code: str) -> str:
     )
 
 
-def _write_html(blocks: list[Block], code: str, folder: str) -> Path:
+def _write_html(blocks: list[ManuscriptBlock], code: str, folder: str) -> Path:
     source = Path(folder, "book.html")
     source.write_text(_html(blocks, code), encoding="utf-8")
     return source

@@ -14,7 +14,7 @@ _STATUSES = """Exit status: 0 all complete, 1 a file failed, 2 usage,
 3 none failed but one is incomplete, 130 interrupted."""
 
 
-class _Parser(ArgumentParser):
+class _ArgumentParser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))  # it may quote a file's name
 
@@ -31,7 +31,7 @@ def parse(argv: Sequence[str]) -> Namespace:
 
 def _grammar() -> ArgumentParser:
     about = "Verified headings of PDF and Word files that you cannot trust."
-    parser = _Parser(prog="midashi", description=about, epilog=_STATUSES)
+    parser = _ArgumentParser(prog="midashi", description=about, epilog=_STATUSES)
     parser.add_argument("--version", action="version", version=f"midashi {commands.version()}")
     subcommands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
     batch = (_batch, _reading, _pool, _confinement)

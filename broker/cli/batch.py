@@ -8,16 +8,16 @@ from functools import partial
 
 from ... import Broker
 from ...protocol.results import Result
-from . import formats
+from . import output
 from .console import Status
 from .files import Files
-from .formats import Answer
+from .output import Answer
 from .passwords import Passwords
 from .progress import Progress
 from .report import Remarks, SummedRemarks, report, worst
 
 
-class Batch:
+class BatchCommand:
     """Reads files in parallel, and prints them in order. One file's failure costs no other."""
 
     def __init__(self, broker: Broker, options: Namespace) -> None:
@@ -27,7 +27,7 @@ class Batch:
         self._files = Files(options.paths)
         self._progress = Progress(len(self._files.paths))
         several = len(self._files.paths) > 1
-        self._format = formats.prepare(options, several=several)
+        self._format = output.prepare(options, several=several)
         self._remarks = SummedRemarks() if several else Remarks()
 
     def run(self) -> Status:

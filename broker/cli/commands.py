@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 def batch(options: Namespace) -> int:
     with _start_broker(options.workers, options) as broker:
-        from .batch import Batch
+        from .batch import BatchCommand
 
-        return Batch(broker, options).run()
+        return BatchCommand(broker, options).run()
 
 
 def preview(options: Namespace) -> int:

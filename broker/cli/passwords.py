@@ -20,7 +20,7 @@ class Passwords:
         self._last_accepted: str | None = None
 
     def follow_up(self, file: str, first: T | Error, attempt: Callable[[str], T | Error]) -> T | Error:
-        """The file's final answer, after the first was got with the given password."""
+        """The file's final answer. `first` came from trying the given password."""
         if isinstance(first, WrongPasswordError) and self.given and self.given != self.given.strip():
             return WrongPasswordError(f"{first} It starts or ends with white space, which counts.")
         return self._unlock(file, attempt) if isinstance(first, PasswordRequiredError) else first

@@ -11,7 +11,7 @@ _REDRAW_SECONDS = 0.2
 
 
 class Progress:
-    """Counts files, and within the one that is awaited, pages."""
+    """Counts finished files, and the pages of the file that is being waited for."""
 
     def __init__(self, files: int) -> None:
         self._files = files

@@ -20,7 +20,7 @@ class Remarks:
 
 
 @dataclass
-class _Tally:
+class _RemarkCount:
     first: tuple[str, ...]
     latest_file: str
     remarks: int = 0
@@ -31,10 +31,10 @@ class SummedRemarks(Remarks):
     """Prints one line for each kind of remark, at the end, so that a batch's failures stand out."""
 
     def __init__(self) -> None:
-        self._tallies: dict[str, _Tally] = {}
+        self._tallies: dict[str, _RemarkCount] = {}
 
     def add(self, kind: str, file: str, *message: str) -> None:
-        tally = self._tallies.setdefault(kind, _Tally((file, *message), file))
+        tally = self._tallies.setdefault(kind, _RemarkCount((file, *message), file))
         tally.remarks += 1
         tally.files += file != tally.latest_file
         tally.latest_file = file

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .rpc import Code, Fault
+from .rpc import Code, RpcError
 
 # A real header has two short lines.
 _HEADER_BYTES = 1024
@@ -34,12 +34,12 @@ class Decoder:
         self._buffer = bytearray()
         self._lost = False
 
-    def feed(self, data: bytes) -> Iterator[bytes | Fault]:
+    def feed(self, data: bytes) -> Iterator[bytes | RpcError]:
         self._buffer += data
-        while self._in_step():
+        while self._seek_header():
             try:
                 body = self._take_body()
-            except Fault as fault:
+            except RpcError as fault:
                 self._lost = True
                 del self._buffer[0]
                 yield fault
@@ -48,7 +48,7 @@ class Decoder:
                     return
                 yield body
 
-    def _in_step(self) -> bool:
+    def _seek_header(self) -> bool:
         """Move to where a header should start, and say whether we are there."""
         if not self._lost:
             while self._buffer.startswith((b"\r", b"\n")):  # as `echo` leaves after a body
@@ -65,7 +65,7 @@ class Decoder:
         if header is None:
             if len(self._buffer) < _HEADER_BYTES:
                 return None
-            raise Fault(Code.PARSE_ERROR, _HOW_TO_FRAME)
+            raise RpcError(Code.PARSE_ERROR, _HOW_TO_FRAME)
         end = header.end() + self._length(header)
         if len(self._buffer) < end:
             return None
@@ -76,9 +76,9 @@ class Decoder:
     def _length(self, header: re.Match[bytes]) -> int:
         lengths = _LENGTH.findall(header[1])
         if len(lengths) != 1 or header[2] not in (b"", b"\r"):
-            raise Fault(Code.PARSE_ERROR, _HOW_TO_FRAME)
+            raise RpcError(Code.PARSE_ERROR, _HOW_TO_FRAME)
         if (length := int(lengths[0])) > self._message_bytes:
-            raise Fault(
+            raise RpcError(
                 Code.INVALID_REQUEST,
                 f"A message may have {self._message_bytes} bytes at most. Open a larger file by its path.",
             )

@@ -20,7 +20,7 @@ class Outbox:
         self._note_room = note_room
         self._queue: SimpleQueue[tuple[bytes, object] | None] = SimpleQueue()
         self._unsent: dict[bool, set[object]] = {True: set(), False: set()}
-        """By whether they are pictures."""
+        """The tickets of unsent messages: pictures under True, and all others under False."""
         self._writer = BrokerThread(lambda: self._write(descriptor), "sidecar")
         self._writer.start()
 

@@ -25,7 +25,7 @@ class Code(IntEnum):
     REQUEST_FAILED = -32803
 
 
-class Fault(Exception):
+class RpcError(Exception):
     """An error to answer with."""
 
     def __init__(self, code: Code, message: str, data: object = None) -> None:
@@ -48,14 +48,16 @@ def parse(body: bytes) -> object:
         return json.loads(body.decode("utf-8"))
     except (ValueError, RecursionError):
         # The parser's own words are left out, lest they quote a password.
-        raise Fault(Code.PARSE_ERROR, "The body is not JSON in UTF-8. Is Content-Length in bytes?") from None
+        raise RpcError(
+            Code.PARSE_ERROR, "The body is not JSON in UTF-8. Is Content-Length in bytes?"
+        ) from None
 
 
 def typed(value: object, kind: type[T], code: Code) -> T:
     try:
         return msgspec.convert(value, kind)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise Fault(code, f"{error}.") from None
+        raise RpcError(code, f"{error}.") from None
 
 
 def id_of(message: object) -> Id | None:
@@ -68,7 +70,7 @@ def result(id: Id, value: object) -> bytes:
     return _encode(id=id, result=value)
 
 
-def failure(id: Id | None, fault: Fault) -> bytes:
+def failure(id: Id | None, fault: RpcError) -> bytes:
     data = {} if fault.data is None else {"data": fault.data}
     return _encode(id=id, error={"code": fault.code, "message": str(fault), **data})
 

@@ -5,7 +5,7 @@ import pytest
 import midashi
 
 
-class Reading:
+class Questions:
     def __init__(self, broker):
         self.broker = broker
 

@@ -27,7 +27,7 @@ from fixtures.docx import (
     table,
 )
 from midashi.worker.docx.reader import DocxReader
-from tests.docx.reading import Reading, codes
+from tests.docx.reading import Questions, codes
 from tests.docx.zips import MIB, declare, swollen
 
 FILES = parts(
@@ -48,7 +48,7 @@ def size(*names):
 @pytest.fixture
 def lean(limited):
     """Its worker dies if it takes 100 MiB."""
-    return Reading(limited(worker={"memory_bytes": 100 * MIB}))
+    return Questions(limited(worker={"memory_bytes": 100 * MIB}))
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from fixtures.docx import (
     text_box,
     w,
 )
-from tests.docx.reading import Reading, codes
+from tests.docx.reading import Questions, codes
 from tests.docx.zips import MIB, declare, swollen
 
 ONE, TWO = reference(1), reference(2)
@@ -141,7 +141,7 @@ def test_notes_get_what_the_other_parts_leave_of_the_budget(read_within):
     ids=["a bomb", "one huge note"],
 )
 def test_a_huge_part_takes_little_memory(limited, filler, mebibytes, options, text):
-    lean = Reading(limited(worker={"memory_bytes": 100 * MIB}))
+    lean = Questions(limited(worker={"memory_bytes": 100 * MIB}))
     assert lean.texts(swollen(FILES, FOOTNOTES, "</w:footnote>", filler, mebibytes, **options)) == [
         ("A", text)
     ]

@@ -26,7 +26,7 @@ from midashi import Limits
 LIMITS = Limits.load(response={"frame_bytes": 16_384, "render_pixels": 250_000})
 
 
-class Document:
+class InProcessDocument:
     """A reply that the broker would refuse raises `ProtocolError`. A fault in the worker is not caught."""
 
     def __init__(self, reader):
@@ -62,7 +62,7 @@ def opened(data):
         try:
             reader = open_reader(source, None, True, LIMITS)
             try:
-                yield Document(reader)
+                yield InProcessDocument(reader)
             finally:
                 reader.close()
         finally:

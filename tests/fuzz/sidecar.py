@@ -21,9 +21,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["midashi.broker.sidecar"]):
+    from midashi.broker.sidecar.connection import Connection
     from midashi.broker.sidecar.framing import Decoder, frame
-    from midashi.broker.sidecar.rpc import Code, Fault
-    from midashi.broker.sidecar.session import Session
+    from midashi.broker.sidecar.rpc import Code, RpcError
 
 import midashi
 
@@ -93,7 +93,7 @@ def decode(data, piece):
 
 
 def comparable(items):
-    return [str(item) if isinstance(item, Fault) else item for item in items]
+    return [str(item) if isinstance(item, RpcError) else item for item in items]
 
 
 def request_id(body):
@@ -107,24 +107,24 @@ def request_id(body):
 def check_framing(data):
     items = decode(data, len(data) or 1)
     assert comparable(items) == comparable(decode(data, 1 + len(data) % 13))
-    assert all(isinstance(item, Fault) or len(item) <= MESSAGE_BYTES for item in items)
+    assert all(isinstance(item, RpcError) or len(item) <= MESSAGE_BYTES for item in items)
     return items
 
 
-def check_session(data):
+def check_connection(data):
     items = check_framing(data)
     # A mutation seldom keeps a length true, so each line is also taken as a body.
     bodies = items + data.split(b"\n")
     expected = Counter(id for id in map(request_id, bodies) if id is not None)
     answers = Answers()
-    with Session(broker, answers) as session:
+    with Connection(broker, answers) as connection:
         if b'"document"' in data:
-            session.receive(request("first", *REQUESTS[0]))
+            connection.receive(request("first", *REQUESTS[0]))
             with answers.arrived:
                 answers.arrived.wait_for(lambda: answers.messages)
                 assert "result" in answers.messages.pop()
         for body in bodies:
-            session.receive(body)
+            connection.receive(body)
         with answers.arrived:
             answers.arrived.wait_for(lambda: answers.ids() == expected, timeout=10)
     assert answers.ids() == expected
@@ -155,6 +155,6 @@ if __name__ == "__main__":
         seeds = [request(id, *call) for id, call in enumerate(REQUESTS, 1)]
         for number, seed in enumerate([*seeds, *map(frame, seeds), b"\n".join(seeds)]):
             Path(corpus, str(number)).write_bytes(seed)
-        check = check_framing if "--framing" in sys.argv else check_session
+        check = check_framing if "--framing" in sys.argv else check_connection
         atheris.Setup([*sys.argv, "-len_control=0", corpus], check, custom_mutator=mutate)
         atheris.Fuzz()

@@ -3,7 +3,7 @@ import tracemalloc
 import pytest
 
 from midashi.broker.sidecar.framing import Decoder, frame
-from midashi.broker.sidecar.rpc import Code, Fault
+from midashi.broker.sidecar.rpc import Code, RpcError
 
 LIMIT = 100
 GOOD = frame(b'{"a":1}')
@@ -12,7 +12,9 @@ GOOD = frame(b'{"a":1}')
 def decode(data, piece):
     decoder = Decoder(LIMIT)
     pieces = (data[start : start + piece] for start in range(0, len(data), piece))
-    return [item.code if isinstance(item, Fault) else item for part in pieces for item in decoder.feed(part)]
+    return [
+        item.code if isinstance(item, RpcError) else item for part in pieces for item in decoder.feed(part)
+    ]
 
 
 @pytest.mark.parametrize("piece", [1, 7, 1 << 20], ids=["byte by byte", "in pieces", "whole"])

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from ...protocol.errors import DamagedError
 from ..input import Bytes
-from .faults import Fault, PartError, too_large
-from .view import View
+from .bounded_file import BoundedFile
+from .part_faults import PartError, PartFault, too_large
 
 Part = zipfile.ZipInfo
 
@@ -22,7 +22,7 @@ _CHUNK_BYTES = 65_536
 # A part up to this size is kept from when it was measured. A larger one is inflated a second time.
 _KEPT_BYTES = 16 * 2**20
 _BEST_RATIO = 1032  # of deflate
-# Packages may use no others, and zipfile does not bound the output of any other.
+# A package may use only these methods, and zipfile bounds the output of no other.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # RuntimeError stands for an encrypted entry, or a feature that zipfile lacks.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError)
@@ -30,15 +30,15 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, 
 
 class Archive:
     def __init__(self, data: Bytes, directory_bytes: int) -> None:
-        view = View(data, directory_bytes, too_large("The archive's list of files", "directory_bytes"))
+        file = BoundedFile(data, directory_bytes, too_large("The archive's list of files", "directory_bytes"))
         try:
-            self._zip = zipfile.ZipFile(cast(IO[bytes], view))
+            self._zip = zipfile.ZipFile(cast(IO[bytes], file))
         except _ZIP_ERRORS:
             raise DamagedError(
                 "The file begins like a DOCX, but its zip directory is missing or broken, "
                 "as when a download is cut short. Download or copy it again."
             ) from None
-        view.allowance = math.inf
+        file.allowance = math.inf
         self.parts = {_key(part.filename): part for part in self._zip.infolist()}
 
     def find(self, name: str) -> Part | None:
@@ -47,9 +47,9 @@ class Archive:
     def chunks(self, part: Part, most: int) -> Iterator[bytes]:
         """Inflate a part piece by piece, and stop one byte past `most`."""
         if part.compress_type not in _METHODS:
-            raise PartError(Fault.UNDECODABLE)
+            raise PartError(PartFault.UNDECODABLE)
         if most < part.file_size <= part.compress_size * _BEST_RATIO:
-            raise PartError(Fault.TOO_LARGE)  # by its own word, which could be true
+            raise PartError(PartFault.TOO_LARGE)  # the declared size is too large, and plausible
         unsized = copy(part)
         unsized.file_size = sys.maxsize
         try:
@@ -57,16 +57,16 @@ class Archive:
                 while chunk := file.read(min(_CHUNK_BYTES, most + 1)):
                     most -= len(chunk)
                     if most < 0:
-                        raise PartError(Fault.TOO_LARGE)
+                        raise PartError(PartFault.TOO_LARGE)
                     yield chunk
         except _ZIP_ERRORS:
-            raise PartError(Fault.UNDECODABLE) from None
+            raise PartError(PartFault.UNDECODABLE) from None
 
     def close(self) -> None:
         self._zip.close()
 
 
-class Budget:
+class InflationBudget:
     """The bytes that the parts of one document may inflate to, together."""
 
     def __init__(self, archive: Archive, total: int) -> None:
@@ -86,8 +86,8 @@ class Budget:
                     kept.append(chunk)
                 yield None
         except PartError as error:
-            if error.fault is Fault.TOO_LARGE and left < self._total and part.file_size <= self._total:
-                raise PartError(Fault.OVER_BUDGET) from None
+            if error.fault is PartFault.TOO_LARGE and left < self._total and part.file_size <= self._total:
+                raise PartError(PartFault.OVER_BUDGET) from None
             raise
         return iter(kept) if left - self._left <= _KEPT_BYTES else self._archive.chunks(part, left)
 

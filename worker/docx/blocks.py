@@ -8,17 +8,17 @@ from msgspec import Struct
 from .properties import Values
 
 
-class Paragraph(Struct, gc=False):
+class DocxParagraph(Struct, gc=False):
     """A paragraph as Word shows it. Its values include its style's, and a line break is a line feed."""
 
     heading_level: int | None
     values: Values
     text: str
     bookmarks: list[str]
-    """Those that start in it, and then those that start just before it."""
+    """The bookmarks that start in the paragraph, and then those that start just before it."""
 
 
-class Passed(Struct, gc=False):
+class Skipped(Struct, gc=False):
     """Paragraphs that only take up indexes: tracked changes remove them, or their text is not wanted."""
 
     paragraphs: int
@@ -38,4 +38,4 @@ class Mark(Enum):
     EMBEDDED_FILE = auto()
 
 
-Block = Paragraph | Passed | NoteKey | Mark
+Block = DocxParagraph | Skipped | NoteKey | Mark

@@ -4,7 +4,7 @@ import re
 
 from ...protocol.text import collapse
 from ..characters import clean
-from .blocks import Paragraph
+from .blocks import DocxParagraph
 from .markup import integer, is_on
 from .numbering import List, Numbering
 from .numerals import numeral
@@ -24,13 +24,13 @@ class Counters:
         self._restarted: set[tuple[int, int]] = set()
         self._latest: tuple[List, int] | None = None
 
-    def count(self, paragraph: Paragraph) -> None:
+    def count(self, paragraph: DocxParagraph) -> None:
         """Every paragraph must be counted: body text may share a list with the headings."""
         self._latest = self._place(paragraph) if "numId" in paragraph.values else None
         if self._latest:
             self._step(*self._latest)
 
-    def number(self, paragraph: Paragraph) -> str | None:
+    def number(self, paragraph: DocxParagraph) -> str | None:
         """What Word shows before the paragraph that was just counted, if that is known."""
         if not self._latest:
             return None
@@ -47,7 +47,7 @@ class Counters:
             number += shown
         return (collapse(clean(number)) or None) if len(number) <= _LONGEST_NUMBER else None
 
-    def label(self, paragraph: Paragraph) -> str | None:
+    def label(self, paragraph: DocxParagraph) -> str | None:
         """What the text of that paragraph starts with: empty if that is not known, and None for no item."""
         if not self._latest:
             return None
@@ -61,7 +61,7 @@ class Counters:
             return number + level.suffix
         return None if level.format == "none" else ""
 
-    def _place(self, paragraph: Paragraph) -> tuple[List, int] | None:
+    def _place(self, paragraph: DocxParagraph) -> tuple[List, int] | None:
         id = integer(paragraph.values["numId"])
         list_ = self._numbering.find(id) if id else None
         if list_ is None or ("sectPr" in paragraph.values and not paragraph.text):

@@ -13,8 +13,8 @@ from ...protocol.errors import DamagedError, Error, PasswordRequiredError, Wrong
 from ...protocol.limits import DocxLimits
 from .. import foreign
 from ..input import Input
-from .faults import too_large
-from .view import View
+from .bounded_file import BoundedFile
+from .part_faults import too_large
 
 # olefile follows a looped chain of sectors for as long as the file says, so its reads are counted.
 # An honest file's tables are 1/128 of it, and its directory is small.
@@ -41,26 +41,26 @@ def decrypt(data: Input, password: str | None, limits: DocxLimits) -> bytes:
         raise too_large("The file, which is encrypted or in an old Office format,", "encrypted_bytes")
     tables = len(data) * _TABLES_SHARE + _DIRECTORY_BYTES
     with _or_damaged(_BROKEN_CONTAINER):
-        sizes = _stream_sizes(View(data, tables, DamagedError(_BROKEN_CONTAINER)))
+        sizes = _stream_sizes(BoundedFile(data, tables, DamagedError(_BROKEN_CONTAINER)))
     if "encryptioninfo" not in sizes:
         raise foreign.by_compound_streams(sizes).refusal()
     if sizes["encryptioninfo"] > limits.index_part_bytes:
         raise too_large("The description of the document's encryption", "index_part_bytes")
     with _or_damaged(_DAMAGED):
-        if not _takes_a_password(View(data, tables + len(data), DamagedError(_DAMAGED))):
+        if not _takes_a_password(BoundedFile(data, tables + len(data), DamagedError(_DAMAGED))):
             raise foreign.RIGHTS_MANAGED.refusal()
     if not password:
         raise PasswordRequiredError("The document is encrypted. Give its password.")
     with _or_damaged(_DAMAGED):
-        return _unlock(View(data, tables + len(data), DamagedError(_DAMAGED)), password, limits)
+        return _unlock(BoundedFile(data, tables + len(data), DamagedError(_DAMAGED)), password, limits)
 
 
-def _stream_sizes(file: View) -> dict[str, int]:
+def _stream_sizes(file: BoundedFile) -> dict[str, int]:
     with olefile.OleFileIO(file) as container:
         return {entry.name.lower(): entry.size for entry in container.root.kids}
 
 
-def _takes_a_password(file: View) -> bool:
+def _takes_a_password(file: BoundedFile) -> bool:
     with olefile.OleFileIO(file) as container:
         description: bytes = container.openstream("EncryptionInfo").read()
     if description.startswith(_EXTENSIBLE_VERSIONS):
@@ -68,8 +68,7 @@ def _takes_a_password(file: View) -> bool:
     return not _CERTIFICATE_KEY.search(description) or _PASSWORD_KEY.search(description) is not None
 
 
-def _unlock(file: View, password: str, limits: DocxLimits) -> bytes:
-    # Slow to load, and a .doc is named without it.
+def _unlock(file: BoundedFile, password: str, limits: DocxLimits) -> bytes:
     office = OOXMLFile(file)
     if office.info.get("spinValue", 0) > limits.key_rounds:
         raise too_large("The work that the document asks for its password", "key_rounds")

@@ -41,7 +41,7 @@ class FormField(Scope):
 
 
 @dataclass(slots=True)
-class _Field:
+class _OpenField:
     form: FormField
     start: int
     """How many pieces of text the paragraph had when the field began."""
@@ -56,11 +56,11 @@ class Fields:
 
     def __init__(self, pieces: list[str]) -> None:
         self._pieces = pieces
-        self._open: list[_Field] = []
+        self._open: list[_OpenField] = []
         self.open_codes = 0
 
     def begin(self) -> FormField:
-        self._open.append(_Field(FormField(), len(self._pieces)))
+        self._open.append(_OpenField(FormField(), len(self._pieces)))
         self.open_codes += 1
         return self._open[-1].form
 

@@ -16,7 +16,7 @@ class Lines:
         self._cell: list[str] = []
         self._cell_interrupted = False
         self._notes: list[Text] = []
-        """Those that wait for the end of their row."""
+        """Notes that wait for the end of their row."""
 
     @property
     def in_table(self) -> bool:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from ...protocol.codes import NoticeCode
 from ...protocol.results import Notice
-from .blocks import Block, Mark, NoteKey, Paragraph
-from .body import Story
+from .blocks import Block, DocxParagraph, Mark, NoteKey
 from .counters import Counters
-from .faults import Fault
 from .lines import Lines
 from .markup import Element, attribute, integer
+from .part_faults import PartFault
+from .story import Story
 from .styles import Styles
 from .walk import Scope, walk
 
@@ -20,7 +20,7 @@ class Notes:
         self._styles = styles
         self._counters = counters
         self._lines: dict[NoteKey, list[str]] = {}
-        self._faults: dict[str, Fault] = {}
+        self._faults: dict[str, PartFault] = {}
         self._lost: dict[str, None] = {}
         self.embeds_file = False
 
@@ -33,7 +33,7 @@ class Notes:
         self._lines |= part.notes
         self.embeds_file |= part.embeds_file
 
-    def note_fault(self, root_name: str, fault: Fault) -> None:
+    def note_fault(self, root_name: str, fault: PartFault) -> None:
         self._faults[root_name] = fault
 
     def take(self, key: NoteKey) -> list[str]:
@@ -47,7 +47,7 @@ class Notes:
     def notices(self) -> Iterator[Notice]:
         """A faulty part costs nothing unless the text refers to it."""
         for part in self._lost:
-            fault = self._faults.get(part, Fault.INCOMPLETE)
+            fault = self._faults.get(part, PartFault.INCOMPLETE)
             code: NoticeCode = "notes_too_large" if fault.is_size else "notes_broken"
             yield fault.notice(code, part, f"{part} are missing from the text")
 
@@ -75,7 +75,7 @@ class _NotesPart(Scope):
     def lay_out(self) -> None:
         """Turn what has been read of the latest note into lines. A heading style counts for nothing here."""
         for block in self._blocks:
-            if isinstance(block, Paragraph):
+            if isinstance(block, DocxParagraph):
                 self._counters.count(block)
                 self._layout.add(block.text.strip(), self._counters.label(block))
             elif block is Mark.EMBEDDED_FILE:

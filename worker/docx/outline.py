@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Iterator
 
 from ...protocol.results import Heading, Notice
 from ..reader import Item
-from .blocks import Block, Mark, Paragraph, Passed
+from .blocks import Block, DocxParagraph, Mark, Skipped
 from .counters import Counters
 from .lines import Lines
 from .notes import Notes
@@ -41,9 +41,9 @@ class Outliner:
 
     def read(self, blocks: Iterable[Block]) -> Iterator[Item]:
         for block in blocks:
-            if isinstance(block, Passed):
+            if isinstance(block, Skipped):
                 self._index += block.paragraphs
-            elif isinstance(block, Paragraph):
+            elif isinstance(block, DocxParagraph):
                 self._counters.count(block)
                 if block.heading_level or "outlineLvl" in block.values:
                     yield from self._read_candidate(block)
@@ -66,7 +66,7 @@ class Outliner:
         if self._notes:
             yield from self._notes.notices()
 
-    def _read_candidate(self, paragraph: Paragraph) -> Iterator[Item]:
+    def _read_candidate(self, paragraph: DocxParagraph) -> Iterator[Item]:
         level = paragraph.heading_level or (yield from self._level_by_outline(paragraph))
         if level is None:
             if self._notes:
@@ -77,17 +77,17 @@ class Outliner:
             yield from self._lines.take()
             yield self._heading(paragraph, level, title)
 
-    def _level_by_outline(self, paragraph: Paragraph) -> Generator[None, None, int | None]:
+    def _level_by_outline(self, paragraph: DocxParagraph) -> Generator[None, None, int | None]:
         level = outline_level(paragraph.values)
         self._has_outline_level |= level is not None
         if not (level and self._outline_levels) or self._lines.in_table or not as_title(paragraph.text, 1):
             return None
         return level if (yield from self._outline_levels.is_heading(paragraph, level)) else None
 
-    def _add_text(self, paragraph: Paragraph) -> None:
+    def _add_text(self, paragraph: DocxParagraph) -> None:
         self._lines.add(paragraph.text, self._counters.label(paragraph))
 
-    def _heading(self, paragraph: Paragraph, level: int, title: str) -> Heading:
+    def _heading(self, paragraph: DocxParagraph, level: int, title: str) -> Heading:
         return Heading(
             id=f"p{self._index}",
             level=level,
@@ -103,6 +103,6 @@ class Outliner:
 class TextOutliner(Outliner):
     """Reads headings as text, for a source that a Word file does not have."""
 
-    def _read_candidate(self, paragraph: Paragraph) -> Iterator[Item]:
+    def _read_candidate(self, paragraph: DocxParagraph) -> Iterator[Item]:
         self._add_text(paragraph)
         return iter(())

@@ -7,11 +7,11 @@ That takes further passes over the main part, which only a document with such a 
 import math
 from collections.abc import Callable, Generator, Iterable
 
-from .blocks import Paragraph
-from .body import read_body
-from .contents import listed_bookmarks
+from .blocks import DocxParagraph
+from .story import read_body
 from .styles import Styles
 from .titles import as_title
+from .toc_field import listed_bookmarks
 
 _LONGEST_TITLE = 200
 
@@ -24,7 +24,7 @@ class OutlineLevels:
         self._top_styled_level: float | None = None
         self._listed: set[str] | None = None
 
-    def is_heading(self, paragraph: Paragraph, level: int) -> Generator[None, None, bool]:
+    def is_heading(self, paragraph: DocxParagraph, level: int) -> Generator[None, None, bool]:
         if self._top_styled_level is None:
             self._top_styled_level = yield from self._find_top_styled_level()
         if self._top_styled_level == math.inf:
@@ -33,7 +33,7 @@ class OutlineLevels:
             stands_out = level < self._top_styled_level
         return stands_out or (yield from self._is_listed(paragraph))
 
-    def _is_listed(self, paragraph: Paragraph) -> Generator[None, None, bool]:
+    def _is_listed(self, paragraph: DocxParagraph) -> Generator[None, None, bool]:
         if not paragraph.bookmarks:
             return False
         if self._listed is None:
@@ -45,7 +45,7 @@ class OutlineLevels:
         top = math.inf
         for blocks in read_body(self._main_part(), self._styles, self._depth, with_text=False):
             for block in blocks:
-                if isinstance(block, Paragraph) and block.heading_level and as_title(block.text, 1):
+                if isinstance(block, DocxParagraph) and block.heading_level and as_title(block.text, 1):
                     top = min(top, block.heading_level)
             if top == 1:
                 break

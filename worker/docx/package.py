@@ -8,8 +8,8 @@ from ...protocol.errors import DamagedError, Error
 from ...protocol.limits import DocxLimits
 from .. import foreign
 from .archive import Archive, Part
-from .faults import Fault, PartError, too_large
 from .markup import Element
+from .part_faults import PartError, PartFault, too_large
 from .walk import Scope, walk
 
 _LONGEST_MEDIA_TYPE = 255
@@ -25,7 +25,7 @@ class Parts(NamedTuple):
 
 
 def find_parts(archive: Archive, limits: DocxLimits) -> Parts:
-    index = _Index(archive, limits)
+    index = _IndexParts(archive, limits)
     media_types, from_root = index.media_types(), index.targets("")
     main = from_root.get("officeDocument") or archive.find("word/document.xml")
     if main is None:
@@ -45,8 +45,8 @@ def find_parts(archive: Archive, limits: DocxLimits) -> Parts:
     )
 
 
-class _Index:
-    """The parts that describe the others. One that is broken says nothing."""
+class _IndexParts:
+    """The parts that describe the others. A broken one counts as empty."""
 
     def __init__(self, archive: Archive, limits: DocxLimits) -> None:
         self._archive = archive
@@ -85,7 +85,7 @@ class _Index:
             for _ in walk(list(chunks), root_name, scope, self._limits.depth):
                 pass
         except PartError as error:
-            if error.fault is Fault.TOO_LARGE:
+            if error.fault is PartFault.TOO_LARGE:
                 raise too_large("A list of the document's parts", "index_part_bytes") from None
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Protocol
 
 from ..characters import clean
-from .blocks import Block, NoteKey, Paragraph, Passed
+from .blocks import Block, DocxParagraph, NoteKey, Skipped
 from .fields import Fields
 from .markup import NAMES, Element, attribute, integer
 from .properties import Properties, Values, is_removed
 from .styles import Styles, outline_level
 from .symbols import symbol
-from .walk import Alternatives, Characters, Landmarks, Scope, Through
+from .walk import Alternatives, Landmarks, Scope, TextScope, Through
 
 NOT_SHOWN = frozenset({"del", "moveFrom", "rt", "sdtPr", "sdtEndPr", "rPr", "tcPr", "sectPr"})
 EMBEDDED_FILES = frozenset({"altChunk", "subDoc"})
@@ -56,7 +56,7 @@ class ParagraphScope(Scope):
         if name in NOT_SHOWN or (not self.wants_text and self.story.is_plain(child)):
             return None
         if name == "r":
-            return _Run(self)
+            return _RunScope(self)
         if name in _BLOCKS or name in EMBEDDED_FILES:
             return self.enter_box(name, child)
         if name == "bookmarkStart":
@@ -89,9 +89,13 @@ class ParagraphScope(Scope):
     def as_blocks(self) -> list[Block]:
         text = clean("".join(self.pieces))
         if not text and is_removed(self.values):
-            return [Passed(1), *self.notes, *self.text_boxes]
+            return [Skipped(1), *self.notes, *self.text_boxes]
         values, bookmarks = self.style.values | self.values, self._bookmarks + self._bookmarks_before
-        return [Paragraph(self.style.heading_level, values, text, bookmarks), *self.notes, *self.text_boxes]
+        return [
+            DocxParagraph(self.style.heading_level, values, text, bookmarks),
+            *self.notes,
+            *self.text_boxes,
+        ]
 
     def take_style(self) -> None:
         self.style = self.story.styles.paragraph(self.values.get("pStyle"))
@@ -113,7 +117,7 @@ class _ParagraphProperties(Properties):
         self._paragraph.take_style()
 
 
-class _Run(Scope):
+class _RunScope(Scope):
     def __init__(self, paragraph: ParagraphScope) -> None:
         self._paragraph = paragraph
         self._values: Values = {}
@@ -132,7 +136,7 @@ class _Run(Scope):
         elif name in _BLOCKS:
             return paragraph.enter_box(name, child)
         else:
-            return _Run(paragraph) if name == "r" else wrapper(name, self)
+            return _RunScope(paragraph) if name == "r" else wrapper(name, self)
         return None
 
     def _field_mark(self, kind: str | None) -> Scope | None:
@@ -147,7 +151,7 @@ class _Run(Scope):
     def _text(self, name: str, child: Element) -> Scope | None:
         add = self._paragraph.pieces.append
         if name == "t":
-            return Characters(add)
+            return TextScope(add)
         if name in _NOTE_KINDS:
             self._paragraph.notes.append(NoteKey(_NOTE_KINDS[name], integer(attribute(child, "id"))))
         else:

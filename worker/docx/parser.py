@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from lxml import etree
 
-from .faults import Fault, PartError
 from .markup import Element, tags
+from .part_faults import PartError, PartFault
 
 _ERRORS = etree.ErrorTypes
 _START_TAG = re.compile(rb"<\w")
@@ -15,8 +15,8 @@ _START_TAG = re.compile(rb"<\w")
 
 def grow(chunks: Iterable[bytes], root_name: str) -> Iterator[tuple[Element, bool]]:
     """After each chunk, the root of the tree so far and whether that was all."""
-    parser = _Parser(tags(root_name))  # an event for every element would double the time
-    probe = _Parser(None)  # sees a root of any name, for as long as the right one has not come
+    parser = _PullParser(tags(root_name))  # an event for every element would double the time
+    probe = _PullParser(None)  # sees a root of any name, for as long as the right one has not come
     root, chunk = None, b""
     for chunk in chunks:
         started = parser.feed(chunk)
@@ -25,14 +25,14 @@ def grow(chunks: Iterable[bytes], root_name: str) -> Iterator[tuple[Element, boo
         if root is not None:
             yield root, False
         elif probe.feed(chunk) is not None:
-            raise PartError(Fault.WRONG_ROOT)
+            raise PartError(PartFault.WRONG_ROOT)
     parser.close(_fault_at_end(root, chunk, root_name))
     if root is None:
-        raise PartError(Fault.WRONG_ROOT)
+        raise PartError(PartFault.WRONG_ROOT)
     yield root, True
 
 
-class _Parser:
+class _PullParser:
     def __init__(self, tag: list[str] | None) -> None:
         self._lxml = etree.XMLPullParser(
             events=("start",),
@@ -48,17 +48,17 @@ class _Parser:
 
     def feed(self, chunk: bytes) -> Element | None:
         """The first element with the wanted tag that starts in this chunk."""
-        with self._errors_as(Fault.MALFORMED):
+        with self._errors_as(PartFault.MALFORMED):
             self._lxml.feed(chunk)
         started: list[Element] = [element for _, element in self._lxml.read_events()]
         return started[0] if started else None
 
-    def close(self, fault: Fault) -> None:
+    def close(self, fault: PartFault) -> None:
         with self._errors_as(fault):
             self._lxml.close()
 
     @contextmanager
-    def _errors_as(self, fault: Fault) -> Iterator[None]:
+    def _errors_as(self, fault: PartFault) -> Iterator[None]:
         """The log decides: lxml raises late for an unbound prefix, and never for an undeclared entity."""
         raised = set()
         try:
@@ -72,16 +72,16 @@ class _Parser:
             raise PartError(fault)
 
 
-def _fault_at_end(root: Element | None, last_chunk: bytes, root_name: str) -> Fault:
+def _fault_at_end(root: Element | None, last_chunk: bytes, root_name: str) -> PartFault:
     """What it means if an error shows only now. The parser waits this long for the end of a stray `&`."""
     if last_chunk.rstrip().endswith(f"{root_name}>".encode()):
-        return Fault.MALFORMED
-    return Fault.CUT_SHORT if root is not None or _START_TAG.search(last_chunk) else Fault.NO_ROOT
+        return PartFault.MALFORMED
+    return PartFault.CUT_SHORT if root is not None or _START_TAG.search(last_chunk) else PartFault.NO_ROOT
 
 
 def _as_root(element: Element) -> Element:
     if element.getparent() is not None:
-        raise PartError(Fault.WRONG_ROOT)
+        raise PartError(PartFault.WRONG_ROOT)
     if element.getroottree().docinfo.doctype:
-        raise PartError(Fault.DOCTYPE)
+        raise PartError(PartFault.DOCTYPE)
     return element

@@ -23,7 +23,7 @@ class Properties(Scope):
         value = attribute(child) if name else None
         if name == "numFmt" and value == "custom":
             value = attribute(child, "format") or value
-        if name and (value or name != "lang"):  # which may set the languages of other scripts alone
+        if name and (value or name != "lang"):  # a `w:lang` with no value is for other scripts
             self._values[name] = value or ""
         return None
 

@@ -13,31 +13,31 @@ from ...protocol.requests import Query, ReadRequest, Search, StructureRequest
 from ...protocol.results import About, Notice, Source
 from ..input import Bytes, Input
 from ..reader import Item, Reached
-from .archive import Archive, Budget, Part
-from .body import read_body
+from .archive import Archive, InflationBudget, Part
 from .counters import Counters
-from .faults import Fault, PartError
 from .markup import Element
 from .notes import Notes
 from .numbering import Numbering
 from .outline import Outliner, TextOutliner
 from .outline_levels import OutlineLevels
 from .package import find_parts
-from .search import Searcher
+from .part_faults import PartError, PartFault
+from .search import DocxSearcher
+from .story import read_body
 from .styles import Styles
 from .titles import as_title
-from .walk import Characters, Scope, walk
+from .walk import Scope, TextScope, walk
 
-_STYLES_CODES: dict[Fault, NoticeCode] = {
-    Fault.UNDECODABLE: "styles_undecodable",
-    Fault.MALFORMED: "styles_malformed",
-    Fault.DOCTYPE: "styles_malformed",
-    Fault.TOO_DEEP: "styles_malformed",
-    Fault.CUT_SHORT: "styles_cut_short",
-    Fault.NO_ROOT: "styles_no_root",
-    Fault.WRONG_ROOT: "styles_wrong_root",
-    Fault.TOO_LARGE: "styles_too_large",
-    Fault.OVER_BUDGET: "styles_over_budget",
+_STYLES_CODES: dict[PartFault, NoticeCode] = {
+    PartFault.UNDECODABLE: "styles_undecodable",
+    PartFault.MALFORMED: "styles_malformed",
+    PartFault.DOCTYPE: "styles_malformed",
+    PartFault.TOO_DEEP: "styles_malformed",
+    PartFault.CUT_SHORT: "styles_cut_short",
+    PartFault.NO_ROOT: "styles_no_root",
+    PartFault.WRONG_ROOT: "styles_wrong_root",
+    PartFault.TOO_LARGE: "styles_too_large",
+    PartFault.OVER_BUDGET: "styles_over_budget",
 }
 
 # Word files have no headings from these sources.
@@ -79,7 +79,7 @@ class DocxReader:
 
     def _read(self, source: Source, *, with_text: bool, query: str | None = None) -> Iterator[Item]:
         """The one way through a document, for headings, sections and search alike."""
-        budget = Budget(self._archive, self._limits.docx.decompressed_bytes)
+        budget = InflationBudget(self._archive, self._limits.docx.decompressed_bytes)
         try:
             chunks = yield from budget.charge(self._parts.main)
             yield from self._charge_properties(budget)
@@ -90,7 +90,7 @@ class DocxReader:
             levels = self._outline_levels(styles) if source == "auto" and has_all_styles else None
             kind = TextOutliner if source in _PDF_ONLY else Outliner
             reader = (
-                Searcher(query, counters, notes)
+                DocxSearcher(query, counters, notes)
                 if query and notes
                 else kind(counters, self._limits.response.title_units, notes, levels)
             )
@@ -106,8 +106,8 @@ class DocxReader:
         main_part = partial(self._archive.chunks, self._parts.main, self._limits.docx.decompressed_bytes)
         return OutlineLevels(main_part, styles, self._depth)
 
-    def _charge_properties(self, budget: Budget) -> Iterator[None]:
-        """They were read at the open, before the main part was measured."""
+    def _charge_properties(self, budget: InflationBudget) -> Iterator[None]:
+        """The properties were read at the open, but the budget pays for the main part first."""
         try:
             if self._parts.core:
                 yield from budget.charge(self._parts.core)
@@ -115,7 +115,7 @@ class DocxReader:
             if error.fault.is_size:
                 raise error.fault.error("properties") from None
 
-    def _definitions(self, budget: Budget) -> Generator[Item, None, tuple[Styles, Numbering, bool]]:
+    def _definitions(self, budget: InflationBudget) -> Generator[Item, None, tuple[Styles, Numbering, bool]]:
         """The styles, the lists, and whether the styles are all that the document has."""
         styles = Styles()
         if fault := (yield from self._read_optional(self._parts.styles, "styles", styles, budget)):
@@ -131,7 +131,7 @@ class DocxReader:
         return styles, numbering, True
 
     def _read_notes(
-        self, styles: Styles, numbering: Numbering, budget: Budget
+        self, styles: Styles, numbering: Numbering, budget: InflationBudget
     ) -> Generator[None, None, Notes]:
         notes = Notes(styles, Counters(numbering, styles.language))
         for root_name, part in self._parts.notes.items():
@@ -144,8 +144,8 @@ class DocxReader:
         return notes
 
     def _read_optional(
-        self, part: Part | None, root_name: str, scope: Scope, budget: Budget
-    ) -> Generator[None, None, Fault | None]:
+        self, part: Part | None, root_name: str, scope: Scope, budget: InflationBudget
+    ) -> Generator[None, None, PartFault | None]:
         try:
             if part:
                 chunks = yield from budget.charge(part)
@@ -156,7 +156,7 @@ class DocxReader:
 
     def _read_title(self) -> str | None:
         core = _CoreProperties()
-        budget = Budget(self._archive, self._limits.docx.decompressed_bytes)
+        budget = InflationBudget(self._archive, self._limits.docx.decompressed_bytes)
         fault = _finish(self._read_optional(self._parts.core, "coreProperties", core, budget))
         if fault and fault.is_size:
             raise fault.error("properties")
@@ -188,7 +188,7 @@ class _CoreProperties(Scope):
         self.titles: list[str] = []
 
     def enter(self, name: str, child: Element) -> Scope | None:
-        return Characters(self.titles.append) if name == "title" and not self.titles else None
+        return TextScope(self.titles.append) if name == "title" and not self.titles else None
 
 
 def _unwrap(data: Input, password: str | None, limits: Limits) -> Bytes:
@@ -199,10 +199,10 @@ def _unwrap(data: Input, password: str | None, limits: Limits) -> Bytes:
     return decrypt(data, password, limits.docx)
 
 
-def _finish(work: Generator[None, None, Fault | None]) -> Fault | None:
+def _finish(work: Generator[None, None, PartFault | None]) -> PartFault | None:
     try:
         while True:
             next(work)
     except StopIteration as end:
-        fault: Fault | None = end.value
+        fault: PartFault | None = end.value
         return fault

@@ -6,13 +6,13 @@ from ...protocol.results import Notice
 from ...protocol.text import collapse, unwrap
 from ...protocol.viewing import Hit
 from ..finding import Finder, excerpt
-from .blocks import Block, Mark, Paragraph, Passed
+from .blocks import Block, DocxParagraph, Mark, Skipped
 from .counters import Counters
 from .notes import Notes
 from .outline import EMBEDDED_FILE
 
 
-class Searcher:
+class DocxSearcher:
     def __init__(self, query: str, counters: Counters, notes: Notes) -> None:
         self._finder = Finder(query)
         self._counters = counters
@@ -22,9 +22,9 @@ class Searcher:
 
     def read(self, blocks: Iterable[Block]) -> Iterator[Hit]:
         for block in blocks:
-            if isinstance(block, Passed):
+            if isinstance(block, Skipped):
                 self._index += block.paragraphs
-            elif isinstance(block, Paragraph):
+            elif isinstance(block, DocxParagraph):
                 self._counters.count(block)
                 self._latest, self._index = self._index, self._index + 1
                 yield from self._hits((self._counters.label(block) or "") + unwrap(block.text.splitlines()))

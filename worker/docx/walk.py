@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from .faults import Fault, PartError
 from .markup import NAMES, Element
 from .parser import grow
+from .part_faults import PartError, PartFault
 
 _KNOWN_TO_WORD = (
     "http://schemas.microsoft.com/office/",
@@ -32,7 +32,7 @@ class Scope:
     def read_whole(self, element: Element, room: int) -> None:
         """Read an element that has been parsed to its end. It may be `room` levels deep, with itself."""
         if room <= 0:
-            raise PartError(Fault.TOO_DEEP)
+            raise PartError(PartFault.TOO_DEEP)
         for child in element[:]:  # lxml makes a list faster than an iterator
             inner = self.enter(NAMES.get(child.tag, ""), child)
             if inner is not None:
@@ -50,7 +50,7 @@ class Through(Scope):
         return self._scope.enter(name, child)
 
 
-class Characters(Scope):
+class TextScope(Scope):
     """Reads an element's text."""
 
     def __init__(self, receive: Callable[[str], object]) -> None:
@@ -74,14 +74,14 @@ class Alternatives(Through):
 
 
 class Landmarks:
-    """Knows which elements hold none of the given tags, at the cost of one search in C for each chunk."""
+    """Finds the elements that hold any of the given tags, so that all others can be skipped unread."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._tags = [f"{{*}}{name}" for name in names]
         self.holders: set[Element] = set()
 
     def find(self, root: Element) -> None:
-        # What is still open may yet turn out to hold one.
+        # An element that is still open may yet get a landmark.
         self.holders.update(_last_descendants(root))
         for landmark in root.iter(*self._tags):
             element: Element | None = landmark
@@ -119,7 +119,7 @@ class _Cursor:
         if self._scope is None:
             return
         if self._room <= 0:
-            raise PartError(Fault.TOO_DEEP)
+            raise PartError(PartFault.TOO_DEEP)
         children = list(self._element)
         unfinished = children[-1] if children and not ended else None
         if self._open_child:
@@ -137,7 +137,7 @@ class _Cursor:
 
     def unread_text(self) -> Element | None:
         """The open element whose text a scope is waiting for."""
-        if isinstance(self._scope, Characters):
+        if isinstance(self._scope, TextScope):
             return self._element
         return self._open_child.unread_text() if self._open_child else None
 

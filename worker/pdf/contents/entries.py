@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,22 +15,13 @@ from ....protocol.values import Rect
 from ....protocol.viewing import Link
 from ..text.face import Face
 from ..text.line import Line, enclose
-from ..text.numbering import roman_value, split_number
+from ..text.numbering import split_number
 from ..text.page_text import PageText
 from ..text.wraps import Wraps
+from .page_numbers import FILLING, LEADERS, PageNumber, has_leader, split_page_number
 
-_LEADERS = ".·…‥・･．⋯∙•_․‧\ufffd-"
-_FILLING = _LEADERS + " \t\u3000\xa0"
-_LEADER = re.compile(f"(?:[{_LEADERS}] ?){{5}}")
-_ROMAN = "(?=[ivxl])l?x{0,3}(?:ix|iv|v?i{0,3})"
-# "12", "3-79", "A-2" or "iv", at the end of a line.
-_PAGE_NUMBER = re.compile(
-    rf"(?:(?<![\w-])(\d{{1,2}}|[A-Z]{{1,3}}) ?[-–‐] ?)?(?<!\d)(\d{{1,4}})$|(?<!\w)((?ai:{_ROMAN}))$"
-)
-_DASHES = ("-", "–", "—")
-_FRAMED_NUMBER = re.compile(r"[-–—] ?(\d{1,4}) ?[-–—]$")
+_LEADER = re.compile(f"(?:[{LEADERS}] ?){{5}}")
 _LEADING_NUMBER = re.compile(r"\s*(\d{1,4})\s+(?=\S)")
-_LONGEST_PAGE_NUMBER = 12
 _CAPTION = re.compile(
     r"""(?: fig(?:ure|ura|uur|ur)? | tab(?:le|leau|elle|el|la|ela|ella)? | abb(?:ildung)? | illustration
           | listing | exhibit | chart | algorithm | equation | example | gráfico | quadro | cuadro | rysunek
@@ -41,23 +31,15 @@ _CAPTION = re.compile(
 )
 
 _MOST_LINES = 4
-# As shares of the font's size: the baselines of one row, the tab after a number, and the lines of one entry.
-_ROW_DRIFT = 0.45
-_LABEL_GAP = 6
-_LINE_PITCH = 2
-# The same: room for the title of another list.
-_LIST_GAP = 3.2
-# As shares of an entry's width: a line that may have wrapped, and one that must have.
+# These four are in ems.
+_ROW_DRIFT = 0.45  # the most by which the baselines of one row differ
+_LABEL_GAP = 6  # the widest tab after a section's number
+_LINE_PITCH = 2  # the farthest apart that two lines of one entry stand
+_LIST_GAP = 3.2  # a gap with room for the title of another list
+# How much of an entry's width a line fills if it may have wrapped, and if it must have.
 _MAY_WRAP, _MUST_WRAP = 0.5, 0.8
-# So many links near a line are tested against it.
+# The most links that are tested against one line.
 _MOST_LINKS = 32
-
-
-class PageNumber(NamedTuple):
-    series: str
-    """What pages are counted within: "" for plain numbers, "roman", or the chapter in "3-79"."""
-    value: int
-    printed: str
 
 
 @dataclass(eq=False)
@@ -70,13 +52,13 @@ class Entry:
     end: float
     """The right side of its page number, or of its title."""
     face: Face
-    """That of its page number, which is in one font whatever the script of the title."""
+    """The font of its page number, which does not vary with the script of the title."""
     number: PageNumber | None = None
     is_set_apart: bool = False
     """Whether a leader or a gap stands before the number. If not, it may be prose that ends in one."""
     link: Link | None = None
     pitch: float = 0
-    """From the baseline of the row before it."""
+    """The distance from the baseline of the row before it."""
     above: list["Entry"] = field(default_factory=list)
     """The rows that it may have wrapped from, from the top."""
 
@@ -112,23 +94,8 @@ def ascends(earlier: Entry, later: Entry) -> bool:
     return True
 
 
-def ends_in_number(line: Line) -> bool:
-    return _split_page_number(line.text)[1] is not None
-
-
-def ends_in_leader_and_number(line: Line) -> bool:
-    before, number = _split_page_number(line.text)
-    return number is not None and _has_leader(before)
-
-
-def read_page_number(text: str) -> PageNumber | None:
-    """Of a text that is nothing else."""
-    before, number = _split_page_number(text.strip())
-    return None if before else number
-
-
 def read_entries(page: PageText, links: Sequence[Link], faces: Mapping[int, Face]) -> list[Entry]:
-    """In reading order."""
+    """The page's entries, in reading order."""
     rows = sorted((row for band in _bands(page) for row in _rows(page.lines, band)), key=_main_line)
     covering = _Links(links)
     for at, row in enumerate(rows):
@@ -162,7 +129,7 @@ def _before_second_list(entries: list[Entry]) -> list[Entry]:
 
 
 def _take_leading_numbers(rows: Sequence[Entry], lines: Sequence[Line]) -> None:
-    """Some print the page's number before the title. The links tell it from a section's number."""
+    """Some contents print the page's number before the title. The links tell it from a section's number."""
     found = [(row, _LEADING_NUMBER.match(lines[row.lines[-1]].text)) for row in rows]
     offsets = [
         (row, match, (row.link.page_index or 0) - int(match[1])) for row, match in found if match and row.link
@@ -200,13 +167,13 @@ def _rows(lines: Sequence[Line], band: list[int]) -> Iterator[Entry]:
     row: list[int] = []
     for at in band:
         line = lines[at]
-        before, number = _split_page_number(line.text)
-        is_tail = not before.strip(_FILLING)
+        before, number = split_page_number(line.text)
+        is_tail = not before.strip(FILLING)
         if row and not is_tail and not _is_label_of(lines[row[-1]], line):
             yield _entry(lines, row)
             row = []
         row.append(at)
-        if number and (_has_leader(before) or (is_tail and len(row) > 1)):
+        if number and (has_leader(before) or (is_tail and len(row) > 1)):
             yield _entry(lines, row)
             row = []
     if row:
@@ -219,45 +186,20 @@ def _is_label_of(label: Line, title: Line) -> bool:
 
 def _entry(lines: Sequence[Line], row: list[int]) -> Entry:
     own = [lines[at] for at in row]
-    last, number = _split_page_number(own[-1].text)
+    last, number = split_page_number(own[-1].text)
     texts = [*(line.text for line in own[:-1]), last]
     before = " ".join(texts)
-    is_set_apart = number is not None and (_has_leader(before) or "\t" in last[-2:] or not last.strip())
-    if number and not is_set_apart and (number.series == "roman" or last[-1:] in tuple(_LEADERS)):
+    is_set_apart = number is not None and (has_leader(before) or "\t" in last[-2:] or not last.strip())
+    if number and not is_set_apart and (number.series == "roman" or last[-1:] in tuple(LEADERS)):
         before, number = before + number.printed, None
-    worded = [line for line, text in zip(own, texts, strict=True) if text.strip(_FILLING)] or own
-    text = before.rstrip(_FILLING) if number or _has_leader(before) else before
+    worded = [line for line, text in zip(own, texts, strict=True) if text.strip(FILLING)] or own
+    text = before.rstrip(FILLING) if number or has_leader(before) else before
     title = replace(
         worded[-1],
-        text=text.lstrip() if text.strip(_FILLING) else "",
+        text=text.lstrip() if text.strip(FILLING) else "",
         left=own[0].left,
     )
     return Entry(title, row, own[-1].right, Face(title.size), number, is_set_apart and bool(title.text))
-
-
-def _split_page_number(text: str) -> tuple[str, PageNumber | None]:
-    text = text.rstrip()
-    if text.endswith(_DASHES) and (framed := _FRAMED_NUMBER.search(text, _tail_of(text))):
-        return text[: framed.start()], PageNumber("", int(framed[1]), framed[0])
-    last = text[-1:]
-    if not (last.isdecimal() or last in "ivxlIVXL"):
-        return text, None
-    if not (match := _PAGE_NUMBER.search(text, _tail_of(text))):
-        return text, None
-    chapter, digits, roman = match.groups()
-    series, value = ("roman", roman_value(roman)) if roman else (chapter or "", int(digits))
-    return text[: match.start()], PageNumber(series, value, match[0])
-
-
-def _tail_of(text: str) -> int:
-    return max(len(text) - _LONGEST_PAGE_NUMBER, 0)
-
-
-def _has_leader(text: str) -> bool:
-    """Two marks, or one that stands apart, since a long title leaves room for no more."""
-    filling = text[len(text.rstrip(_FILLING)) :]
-    marks = "".join(filling.split())
-    return len(marks) > 1 or (marks in tuple(".…‥⋯") and (marks != "." or filling != marks))
 
 
 def _may_wrap(upper: Entry, lower: Entry) -> bool:
@@ -285,7 +227,7 @@ class _Links:
         self._links = sorted(links, key=_bottom)
 
     def over(self, rect: Rect, share: float) -> Link | None:
-        """One that covers more than this share of a row's width."""
+        """The link that covers more than this share of a row's width."""
         left, bottom, right, top = rect
         middle = (bottom + top) / 2
         end = bisect_right(self._links, middle, key=_bottom)

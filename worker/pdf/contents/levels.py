@@ -7,20 +7,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..text.numbering import Numbered, split_number
-from .body import FEWEST_ENTRIES
+from .body_pages import FEWEST_ENTRIES
 from .placing import Placed
 
-# As shares of the font's size: indents that are one, and page numbers that stand under each other.
+# In ems: how far two indents may differ and be equal, and two page numbers and be flush.
 _SAME_INDENT = 0.55
 _FLUSH = 1.5
-# As a share of the least distance between two entries.
+# An entry is set off by space if its pitch is this many times the smallest.
 _SPACED = 1.6
 _MANY_INDENTS = 4
 
 _ROMAN = re.compile("[IVX]+")
 
 
-class _Style(NamedTuple):
+class _EntryStyle(NamedTuple):
     """Styles sort from the highest level to the lowest."""
 
     indent: int
@@ -29,7 +29,7 @@ class _Style(NamedTuple):
 
 
 def levels_of(pages: Sequence[Sequence[Placed]]) -> list[int]:
-    """From 1, with none left out."""
+    """Each entry's level. Levels count from 1, and none is skipped."""
     entries = [each for page in pages for each in page]
     numbers = _numbers([each.title for each in entries])
     styles = _styles(entries, numbers, [indent for page in pages for indent in _indents(page)])
@@ -54,7 +54,7 @@ def levels_of(pages: Sequence[Sequence[Placed]]) -> list[int]:
 
 
 def _numbers(titles: Sequence[str]) -> list[Numbered]:
-    """LaTeX gives a part a bare Roman numeral. It is one where there is a second, among Arabic chapters."""
+    """LaTeX gives a part a bare Roman numeral. Assume so if I and II stand among Arabic chapters."""
     numbers = list(map(split_number, titles))
     firsts = [title.partition(" ")[0] for title in titles]
     if "I" in firsts and "II" in firsts and any(each.number == ("1",) for each in numbers):
@@ -74,12 +74,14 @@ def _lift_parents(levels: list[int], numbers: Sequence[Numbered]) -> None:
 
 
 def _depth(number: tuple[str, ...]) -> int:
-    """Some number their chapters "1.0"."""
+    """Some books number their chapters "1.0"."""
     return len(number) - (number[1:] == ("0",))
 
 
-def _styles(entries: Sequence[Placed], numbers: Sequence[Numbered], indents: Sequence[float]) -> list[_Style]:
-    """Only contents with no indents are asked how their entries look."""
+def _styles(
+    entries: Sequence[Placed], numbers: Sequence[Numbered], indents: Sequence[float]
+) -> list[_EntryStyle]:
+    """An entry's font and spacing count only in contents that have no indents."""
     steps: dict[float, int] = {}
     step, start = -1, float("-inf")
     for indent, size in sorted(zip(indents, (each.rows[0].title.size for each in entries), strict=True)):
@@ -90,7 +92,7 @@ def _styles(entries: Sequence[Placed], numbers: Sequence[Numbered], indents: Seq
         step, steps = 0, dict.fromkeys(steps, 0)
     looks: Sequence[tuple[int, ...]] = [()] * len(entries) if step else _looks(entries, numbers)
     return [
-        _Style(steps[indent], look, number.rank)
+        _EntryStyle(steps[indent], look, number.rank)
         for indent, look, number in zip(indents, looks, numbers, strict=True)
     ]
 
@@ -115,13 +117,13 @@ def _looks(entries: Sequence[Placed], numbers: Sequence[Numbered]) -> list[tuple
     ]
 
 
-def _levels_by_style(styles: Sequence[_Style], numbers: Sequence[Numbered]) -> dict[_Style, int]:
+def _levels_by_style(styles: Sequence[_EntryStyle], numbers: Sequence[Numbered]) -> dict[_EntryStyle, int]:
     """A style has the level that its numbered entries show, or else the next after the style before it."""
-    depths: dict[_Style, Counter[int]] = {}
+    depths: dict[_EntryStyle, Counter[int]] = {}
     for style, (number, _, _, rank) in zip(styles, numbers, strict=True):
         if rank:
             depths.setdefault(style, Counter())[_depth(number)] += 1
-    levels: dict[_Style, int] = {}
+    levels: dict[_EntryStyle, int] = {}
     level = 0
     for style, counts in sorted(depths.items()):
         shown = [depth for depth, _ in counts.most_common() if depth > 1]

@@ -10,14 +10,15 @@ from ..labels import Labels
 from ..limitation import Quota
 from ..text.matching import Match, fold
 from ..text.points import Point
-from .body import FEWEST_ENTRIES, Body, BodyPage, Steps
-from .entries import Entry, PageNumber
+from .body_pages import FEWEST_ENTRIES, Body, BodyPage, Steps
+from .entries import Entry
+from .page_numbers import PageNumber
 
 # In pages: how far after the last heading a series of numbers may start, and how far an offset may change.
 _LONGEST_LEAD, _LARGEST_SHIFT = 48, 12
 # Rows with no leaders are mostly a table, which is not worth as long a search.
 _LEAD_WITHOUT_LEADERS = 12
-# An offset is tested on so many entries.
+# The number of entries on which an offset is tested.
 _WITNESSES = 8
 # After so many entries in a row that stand nowhere, a page's others are tried only where they point.
 _MOST_MISSES = 8
@@ -26,7 +27,7 @@ _MOST_MISSES = 8
 class Placed(NamedTuple):
     title: str
     rows: list[Entry]
-    """In the contents. The last is the entry."""
+    """The rows of the contents that the title was read from. The last one has the page number or link."""
     page_index: int
     lines: range
 
@@ -98,7 +99,7 @@ class Placer:
     def _under_new_offset(
         self, entries: Sequence[Entry], at: int, source: BodyPage, tries: Quota
     ) -> Steps[Placed | None]:
-        """Where this entry's title stands nearby, the entries after it must agree more than anywhere else."""
+        """Try the offset of each nearby page that has this title, and take the one that most entries fit."""
         entry, number = entries[at], entries[at].number
         assert number
         votes: list[tuple[int, int]] = []
@@ -125,7 +126,7 @@ class Placer:
         else:
             start = yield from self._body.last_with_leaders(self._reached)
             end = start + (_LONGEST_LEAD if source.has_leaders or self._taken else _LEAD_WITHOUT_LEADERS)
-        return (yield from self._body.as_many_as_are_kept(range(start, end)))
+        return (yield from self._body.fit_to_cache(range(start, end)))
 
     def _count_agreeing(
         self, entries: Sequence[Entry], number: PageNumber, offset: int, source: BodyPage

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ....protocol.results import Heading, Notice
 from ...reader import Item
-from ..contents.body import Body, Steps
+from ..contents.body_pages import Body, Steps
+from ..contents.detection import Detector
 from ..contents.levels import levels_of
-from ..contents.search import Search
 from ..context import Context
 from ..glyphs.extraction import Extraction
 from ..labels import Labels
@@ -33,21 +33,23 @@ class Contents(ListedHeadings[_Verified]):
     def search(cls, context: Context, labels: Labels) -> Generator[Item, None, "Contents"]:
         """It reads page content, so nothing of it is kept from one request to the next."""
         pages = yield from _reachable_pages(context)
-        search = Search(context, Body(context, pages), labels)
+        detector = Detector(context, Body(context, pages), labels)
         try:
-            yield from search.run()
+            yield from detector.run()
         except Limitation as limitation:
             yield limitation.notice()
-        entries = zip((each for page in search.pages for each in page), levels_of(search.pages), strict=True)
+        entries = zip(
+            (each for page in detector.pages for each in page), levels_of(detector.pages), strict=True
+        )
         in_order = sorted(entries, key=lambda each: (each[0].page_index, each[0].lines.stop))
         by_page: dict[Ref | None, list[_Verified]] = {}
         for ordinal, ((title, _, index, lines), level) in enumerate(in_order):
             by_page.setdefault(pages[index].ref, []).append(_Verified(ordinal, level, title, lines))
         message = (
-            f"Entries of the printed contents left out for not standing on their pages: {search.missed}."
+            f"Entries of the printed contents left out for not standing on their pages: {detector.missed}."
         )
         return cls(
-            context, by_page, [Notice("contents_entry_not_found", None, message)] * bool(search.missed)
+            context, by_page, [Notice("contents_entry_not_found", None, message)] * bool(detector.missed)
         )
 
     def __bool__(self) -> bool:

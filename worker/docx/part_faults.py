@@ -9,7 +9,7 @@ from ...protocol.results import Notice
 _RAISE_THE_LIMIT = "If you trust the file, raise that limit."
 
 
-class Fault(Enum):
+class PartFault(Enum):
     """Each value finishes a sentence that begins with the part's name."""
 
     UNDECODABLE = "cannot be inflated"
@@ -25,11 +25,11 @@ class Fault(Enum):
 
     @property
     def is_size(self) -> bool:
-        return self in (Fault.TOO_LARGE, Fault.OVER_BUDGET)
+        return self in (PartFault.TOO_LARGE, PartFault.OVER_BUDGET)
 
     @property
     def is_limit(self) -> bool:
-        return self.is_size or self is Fault.TOO_DEEP
+        return self.is_size or self is PartFault.TOO_DEEP
 
     def notice(self, code: NoticeCode, part: str, cost: str) -> Notice:
         return Notice(code, None, f"The {part} part {self.value}, so {cost}. {self._advice()}")
@@ -43,7 +43,7 @@ class Fault(Enum):
 
 
 class PartError(Exception):
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: PartFault) -> None:
         super().__init__(fault.value)
         self.fault = fault
 

@@ -29,10 +29,10 @@ from .methods import (
 )
 from .outbox import Outbox
 from .relay import Relay
-from .rpc import Code, Fault, Id
+from .rpc import Code, Id, RpcError
 
 
-class Session:
+class Connection:
     """Takes message bodies from one thread. The futures' callbacks encode the answers, in any thread."""
 
     def __init__(self, broker: Broker, outbox: Outbox) -> None:
@@ -51,28 +51,28 @@ class Session:
         while self._documents:
             self._documents.popitem()[1].close()
 
-    def receive(self, body: bytes | Fault) -> None:
+    def receive(self, body: bytes | RpcError) -> None:
         message = None
         try:
-            if isinstance(body, Fault):
+            if isinstance(body, RpcError):
                 raise body
             self._check_length(body)
             message = rpc.parse(body)
             self._handle(rpc.typed(message, rpc.Call, Code.INVALID_REQUEST))
-        except Fault as fault:
+        except RpcError as fault:
             self._outbox.send(rpc.failure(rpc.id_of(message), fault))
 
     def _check_length(self, body: bytes) -> None:
         """JSON can cost many times its length once parsed, so only a file's bytes may make a message long."""
         if len(body) > (most := self._broker.limits.response.frame_bytes) and b'"data"' not in body:
-            raise Fault(Code.INVALID_REQUEST, f"A message with no `data` may have {most} bytes at most.")
+            raise RpcError(Code.INVALID_REQUEST, f"A message with no `data` may have {most} bytes at most.")
 
     def _handle(self, call: rpc.Call) -> None:
         try:
             self._dispatch(call)
         except Exception as error:
             if call.id is not UNSET:  # a notification gets no answer, not even an error
-                raise _fault(error) from None
+                raise _rpc_error(error) from None
 
     def _dispatch(self, call: rpc.Call) -> None:
         parameters = {} if call.params is None else call.params
@@ -92,13 +92,15 @@ class Session:
             rpc.typed(parameters, NoParameters, Code.INVALID_PARAMS)
             result = Version(__version__, RULES_VERSION)
         else:
-            raise Fault(Code.METHOD_NOT_FOUND, f"Unknown method. Use one of {', '.join(METHODS)}.")
+            raise RpcError(Code.METHOD_NOT_FOUND, f"Unknown method. Use one of {', '.join(METHODS)}.")
         if call.id is not UNSET:
             self._outbox.send(rpc.result(call.id, result))
 
     def _start(self, id: Id, method: str, parameters: object) -> None:
         if id in self._pending:
-            raise Fault(Code.INVALID_REQUEST, "A request with this id is still running. Give each its own.")
+            raise RpcError(
+                Code.INVALID_REQUEST, "A request with this id is still running. Give each its own."
+            )
         if method == "open":
             opening = rpc.typed(parameters, OpenParameters, Code.INVALID_PARAMS)
             outcome = self._broker._open(opening.file, opening.password, opening.repair, opening.options())
@@ -127,7 +129,7 @@ class Session:
         try:
             body = rpc.result(id, present(future.result()))
         except Exception as error:
-            body = rpc.failure(id, _fault(error))
+            body = rpc.failure(id, _rpc_error(error))
         del self._pending[id]
         self._outbox.send(body, ticket)
 
@@ -143,20 +145,20 @@ class Session:
 
     def _document(self, number: int) -> Document:
         if number not in self._documents:
-            raise Fault(
+            raise RpcError(
                 Code.INVALID_PARAMS, f"Document {number} is not open. Use the number that `open` gave."
             )
         return self._documents[number]
 
 
-def _fault(error: Exception) -> Fault:
+def _rpc_error(error: Exception) -> RpcError:
     match error:
-        case Fault():
+        case RpcError():
             return error
         case CancelledError():
-            return Fault(Code.CANCELLED, "The request was cancelled.")
+            return RpcError(Code.CANCELLED, "The request was cancelled.")
         case Error():
-            return Fault(Code.REQUEST_FAILED, error.message, {"code": error.code})
+            return RpcError(Code.REQUEST_FAILED, error.message, {"code": error.code})
         case IndexError() | ValueError():
-            return Fault(Code.INVALID_PARAMS, str(error))
-    return Fault(Code.INTERNAL_ERROR, f"midashi failed with {type(error).__name__}. Please report this.")
+            return RpcError(Code.INVALID_PARAMS, str(error))
+    return RpcError(Code.INTERNAL_ERROR, f"midashi failed with {type(error).__name__}. Please report this.")

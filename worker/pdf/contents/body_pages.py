@@ -16,15 +16,8 @@ from ..text.face import Face
 from ..text.line import Line
 from ..text.matching import Match, TitleFinder
 from ..text.page_text import Neighbourhood, PageText
-from .entries import (
-    Entry,
-    PageNumber,
-    ascends,
-    ends_in_leader_and_number,
-    ends_in_number,
-    read_entries,
-    read_page_number,
-)
+from .entries import Entry, ascends, read_entries
+from .page_numbers import PageNumber, ends_in_leader_and_number, ends_in_number, read_page_number
 
 _T = TypeVar("_T")
 # Work that can be paused, and that says where a page could not be read.
@@ -34,7 +27,7 @@ Steps = Generator[Notice | None, None, _T]
 FEWEST_ENTRIES = 3
 # Of the steps from one entry to the next, at least this share does not lead back.
 _IN_ORDER = 0.7
-# More than the search for an offset reads, so that the next one finds them here.
+# More pages than one search for an offset reads, so that the next search does not read them again.
 _PAGES_KEPT = 96
 _CHARACTERS_KEPT = 1_000_000
 # More entries than fit on a page that people read.
@@ -47,7 +40,7 @@ _TITLE_SIZE = 1.2
 
 class BodyPage:
     def __init__(self, text: PageText, links: list[Link], faces: dict[int, Face]) -> None:
-        """`faces` is of the numbers that end a run, by where the run ends."""
+        """`faces` has the font of each number that ends a run, keyed by the index where the run ends."""
         self._faces = faces
         self.text = text
         self.size = sum(len(run.text) for run in text.runs)
@@ -111,7 +104,7 @@ class Body:
         self._context = context
         self.pages = pages
         self._kept: dict[int, BodyPage] = {}
-        """The one that was used last is the last."""
+        """A cache of pages, with the most recently used one last."""
         self._entries = Quota(context.limits, "contents_entries")
         self._charged: set[int] = set()
         self._list_ends: dict[int, int] = {}
@@ -145,7 +138,7 @@ class Body:
         return matches
 
     def _heads_its_pages(self, title: str, page: BodyPage, match: Match) -> Steps[bool]:
-        """Some repeat a section's title over each of its pages. The first of these is its heading."""
+        """Some books repeat a section's title over each of its pages. The first of these is its heading."""
         text = page.text
         usual = sorted(line.size for line in text.lines)[len(text.lines) // 2]
         if text.lines[match.lines[-1]].size < _TITLE_SIZE * usual:
@@ -168,7 +161,7 @@ class Body:
         return {entry for entry in outer if near and not near.is_body(lines[entry])}
 
     def last_with_leaders(self, start: int) -> Steps[int]:
-        """The last page of long contents, and of the lists after them. With none, the page `start`."""
+        """The last page of the contents and lists that run on from `start`, or else `start` itself."""
         if start not in self._list_ends:
             end = start
             while end + 1 < len(self.pages) and (yield from self._lists_entries(end, end + 1)):
@@ -184,8 +177,8 @@ class Body:
             self.charge(index, len(page.entries))
         return True
 
-    def as_many_as_are_kept(self, indexes: range) -> Steps[range]:
-        """A search through more would read the same pages again for each entry."""
+    def fit_to_cache(self, indexes: range) -> Steps[range]:
+        """Cut a range to what the cache holds, or each entry would read the same pages again."""
         indexes, characters = range(indexes.start, min(indexes.stop, len(self.pages))), 0
         for index in indexes:
             characters += (yield from self.page(index)).size
@@ -240,5 +233,5 @@ def _place_of(line: Line) -> tuple[int, int, int, str]:
 
 
 def _is_plainly_contents(page: BodyPage) -> bool:
-    """Such as a chapter's own."""
+    """Whether the page clearly lists entries, as a chapter's own table of contents does."""
     return page.may_be_contents and sum(entry.is_set_apart for entry in page.entries) >= FEWEST_ENTRIES

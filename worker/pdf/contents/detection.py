@@ -8,7 +8,7 @@ from ..context import Context
 from ..labels import Labels
 from ..text.matching import fold
 from ..text.numbering import split_number
-from .body import FEWEST_ENTRIES, Body, BodyPage, Steps
+from .body_pages import FEWEST_ENTRIES, Body, BodyPage, Steps
 from .entries import Entry
 from .placing import Placed, Placer
 
@@ -20,7 +20,7 @@ _LAST_PAGES = 4
 _SHORTEST_BOOK = 16
 
 
-class Search:
+class Detector:
     def __init__(self, context: Context, body: Body, labels: Labels) -> None:
         self._context = context
         self._body = body

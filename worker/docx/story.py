@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from .blocks import Block, Mark, Passed
+from .blocks import Block, Mark, Skipped
 from .markup import Element, tags
 from .paragraph import EMBEDDED_FILES, NOT_SHOWN, ParagraphScope, note_bookmark, wrapper
 from .properties import Properties, Values, is_removed
@@ -49,7 +49,7 @@ class Story(Scope):
         self.blocks = blocks
         self.styles = styles
         self.landmarks = landmarks
-        self._bookmarks: list[str] = []  # those that start between paragraphs are on the next
+        self._bookmarks: list[str] = []  # a bookmark between paragraphs belongs to the next one
         self._unended: ParagraphScope | None = None
 
     def enter(self, name: str, child: Element) -> Scope | None:
@@ -65,7 +65,7 @@ class Story(Scope):
         elif name == "tr":
             self._end_paragraph()
             self._bookmarks.clear()
-            return _Row(self)
+            return _RowScope(self)
         elif name in EMBEDDED_FILES:
             self.blocks.append(Mark.EMBEDDED_FILE)
         else:
@@ -86,7 +86,7 @@ class Story(Scope):
         """A paragraph whose mark is deleted runs on into the next, and takes that one's properties."""
         if self._unended:
             paragraph.continue_from(self._unended)
-            self.blocks.append(Passed(1))
+            self.blocks.append(Skipped(1))
         self._unended = paragraph
         if not is_removed(paragraph.values):
             self._end_paragraph()
@@ -98,11 +98,11 @@ class Story(Scope):
 
     def _count(self, name: str, plain: Element) -> None:
         if paragraphs := 1 if name == "p" else len(list(plain.iter(*_PARAGRAPH_TAGS))):
-            self.blocks.append(Passed(paragraphs))
+            self.blocks.append(Skipped(paragraphs))
             self._bookmarks.clear()
 
 
-class _Row(Scope):
+class _RowScope(Scope):
     def __init__(self, story: Story) -> None:
         self._story = story
         self._values: Values = {}
@@ -114,14 +114,14 @@ class _Row(Scope):
         if is_removed(self._values) or name in NOT_SHOWN:
             return None
         if name == "tc":
-            return _Cell(self._story.blocks, self._story.styles, self._story.landmarks)
+            return _CellScope(self._story.blocks, self._story.styles, self._story.landmarks)
         return wrapper(name, self)
 
     def leave(self, element: Element) -> None:
         self._story.blocks.append(Mark.ROW_END)
 
 
-class _Cell(Story):
+class _CellScope(Story):
     def leave(self, element: Element) -> None:
         super().leave(element)
         self.blocks.append(Mark.CELL_END)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .markup import Element, attribute
 from .paragraph import NOT_SHOWN, wrapper
-from .walk import Characters, Landmarks, Scope, walk
+from .walk import Landmarks, Scope, TextScope, walk
 
 _LANDMARKS = ("fldChar", "instrText", "fldSimple", "hyperlink")
 # As in `TOC \o "1-3" \h`. With the switch `\a` or `\c` it lists figures or tables.
@@ -25,7 +25,7 @@ def listed_bookmarks(chunks: Iterable[bytes], depth: int) -> Generator[None, Non
 
 
 @dataclass(slots=True)
-class _Field:
+class _FieldCode:
     in_contents: bool
     """Whether its result is a table of contents, or a part of one."""
     code: str = ""
@@ -37,13 +37,13 @@ class _Contents(Scope):
     def __init__(self, landmarks: Landmarks) -> None:
         self.bookmarks: set[str] = set()
         self._landmarks = landmarks
-        self._open = [_Field(in_contents=False)]  # the first stands for the document
+        self._open = [_FieldCode(in_contents=False)]  # the first stands for the document
 
     def enter(self, name: str, child: Element) -> Scope | None:
         if name in NOT_SHOWN or child not in self._landmarks.holders:
             return None
         if name == "instrText":
-            return Characters(self._add_code)
+            return TextScope(self._add_code)
         if name == "fldChar":
             self._take_mark(attribute(child, "fldCharType"))
         elif name == "fldSimple":
@@ -65,7 +65,7 @@ class _Contents(Scope):
     def _take_mark(self, kind: str | None) -> None:
         field = self._open[-1]
         if kind == "begin":
-            self._open.append(_Field(field.in_contents))
+            self._open.append(_FieldCode(field.in_contents))
         elif len(self._open) > 1:
             if field.in_contents and (reference := _REFERENCE.match(field.code)):
                 self.bookmarks.add(reference[1])

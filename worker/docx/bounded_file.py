@@ -6,7 +6,7 @@ from ...protocol.errors import Error
 from ..input import Bytes
 
 
-class View(io.RawIOBase):
+class BoundedFile(io.RawIOBase):
     """Has an offset of its own, and raises `refusal` rather than give out more than `allowance` bytes."""
 
     def __init__(self, data: Bytes, allowance: float, refusal: Error) -> None:
