@@ -1,4 +1,4 @@
-"""Each Python block in the docs runs as a script of its own, in a folder that holds the two samples.
+"""Each Python block in the docs runs as a script of its own, beside the samples or, the README's, above them.
 
 A block that cannot run is marked `python notest`.
 """
@@ -27,8 +27,10 @@ BLOCKS = {
 
 @pytest.mark.parametrize("place", BLOCKS)
 def test_the_example_runs(place, tmp_path):
+    samples = tmp_path / "fixtures" if place.startswith("README") else tmp_path
+    samples.mkdir(exist_ok=True)
     for sample in ("report.pdf", "report.docx"):
-        shutil.copy(ROOT / "fixtures" / sample, tmp_path)
+        shutil.copy(ROOT / "fixtures" / sample, samples)
     (tmp_path / "example.py").write_text(BLOCKS[place], encoding="utf-8")
     command = [sys.executable, "-X", "utf8", "-W", "error", "example.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")

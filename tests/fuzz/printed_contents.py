@@ -1,6 +1,6 @@
 """Fuzz the reader of printed contents.
 
-    python -m tests.fuzz.contents -max_total_time=600 -rss_limit_mb=1024 -timeout=30
+    python -m tests.fuzz.printed_contents -max_total_time=600 -rss_limit_mb=1024 -timeout=30
 
 The input sets a book and its contents, and strews lines and links over it. No two headings may share their
 place, the levels may leave none out, and pages and sections must have the headings of the whole.
