@@ -24,8 +24,6 @@ def load(parser: Parser) -> None:
         codecs.lookup(name)
     for name in _MODULES[parser]:
         import_module(name, __package__)
-    if parser == "pdf":
-        import_module(".pdf.excerpt.skimmer", __package__).compile_ahead()
 
 
 def forbid_more() -> None:

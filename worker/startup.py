@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections import Counter
 from contextlib import suppress
 
 from ..protocol import messages as m
@@ -12,8 +13,12 @@ from ..protocol.replies import Greeting
 from . import libraries, system
 from .rehearsal import rehearse
 
-# The first two forks are a worker and its spare. A third means that a rehearsal will pay.
+# The first two forks are a worker and its spare. From the third on, rehearsals will pay.
 _FORKS_BEFORE_REHEARSING = 2
+# The interpreter specialises a function after some eight calls. One rehearsal before a fork delays it little.
+_REHEARSALS = 10
+# The patterns that few documents need take as long to compile as two forks take to run.
+_REHEARSALS_BEFORE_COMPILING = 2
 
 
 class Forked(Exception):
@@ -25,7 +30,7 @@ class Startup:
         self._channel = channel
         self._lifeline: int | None = None
         self._parsers: frozenset[Parser] = frozenset()
-        self._rehearsed: set[Parser] = set()
+        self._rehearsals: Counter[Parser] = Counter()
         self._forks = 0
 
     def perform(self, command: m.Command) -> object:
@@ -68,12 +73,12 @@ class Startup:
         raise Forked
 
     def _rehearse(self) -> None:
-        for parser in self._parsers - self._rehearsed:
-            patterns.compile_all()
-            rehearse(parser)
-            self._rehearsed.add(parser)
-            gc.collect()
-            gc.freeze()
+        for parser in self._parsers:
+            if self._rehearsals[parser] == _REHEARSALS_BEFORE_COMPILING:
+                patterns.compile_all()
+            if self._rehearsals[parser] < _REHEARSALS:
+                rehearse(parser)
+                self._rehearsals[parser] += 1
 
 
 def _reap(pid: int) -> int | None:

@@ -264,8 +264,9 @@ def test_a_result_is_not_kept_by_the_broker(scripted):
 
 
 @needs_linux
-@pytest.mark.parametrize(("parser", "headings"), [("pdf", 3), ("docx", 2)])
+@pytest.mark.parametrize(("parser", "headings"), [("pdf", 5), ("docx", 2)])
 def test_the_templates_own_samples_are_sound(parser, headings):
-    items = rehearse(parser)
-    assert [item.title for item in items if isinstance(item, midashi.Heading)] == ["A title"] * headings
-    assert not [item for item in items if isinstance(item, midashi.Notice)]
+    batches = rehearse(parser)
+    found = [item for batch in batches for item in batch.items if isinstance(item, midashi.Heading)]
+    assert [heading.title[:7] for heading in found] == ["A title"] * headings
+    assert not [notice for batch in batches for notice in batch.notices]

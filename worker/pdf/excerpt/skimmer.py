@@ -7,9 +7,9 @@ they stop at goes to the tokenizer, one operation at a time.
 import re
 from collections import Counter
 from collections.abc import Collection
-from functools import cache
 
 from ....protocol.limits import PdfLimits
+from ....protocol.patterns import compile_lazily
 from ..content.syntax import Operation
 
 _S = rb"[ \n\r\t]*+"
@@ -56,69 +56,65 @@ def _text_object(mark_depth: int, *operations: bytes) -> bytes:
     return _group(b"BT", inside, b"ET")
 
 
-@cache
-def _neutral(mark_depth: int) -> re.Pattern[bytes]:
-    """`mark_depth` is for marks inside text objects. Each level makes the pattern slower to compile."""
+def _neutral(mark_depth: int) -> bytes:
+    """As in "/P <</MCID 3>> BDC q 1 0 0 1 9 9 cm BT /F1 9 Tf (Text) Tj ET Q EMC": whole groups."""
     saved = _run(_text_object(mark_depth, _TEXT, _SPACING, _STYLE), b"cm", _STYLE, _PATH, _SPACING)
     unmarked = (_group(b"q", saved, b"Q"), _text_object(mark_depth, _TEXT, _STYLE), _STYLE, _PATH)
-    return re.compile(_run(_group(_BEGIN_MARK, _run(*unmarked), b"EMC"), *unmarked))
+    return _run(_group(_BEGIN_MARK, _run(*unmarked), b"EMC"), *unmarked)
 
 
-@cache
-def _inert() -> re.Pattern[bytes]:
+def _inert() -> bytes:
+    """Any operation but those that draw an XObject or an image, or open a mark by name."""
     operator = rb"(?!Do|BI|BDC)" + _OPERATOR
     named = rb"%b%b(?:%b%bBDC|%b)" % (_NAME, _NUMBERS, _PROPERTIES, _S, operator)
     shown = rb"(?:%b|%b)%b%b" % (_ARRAY, _STRING, _NUMBERS, operator)
-    return re.compile(_run(operator, named, shown, shortcut=_GLYPHS + b"|"))
+    return _run(operator, named, shown, shortcut=_GLYPHS + b"|")
 
 
-@cache
-def _artwork(with_xobjects: bool) -> re.Pattern[bytes]:
+def _artwork(*plain: bytes) -> bytes:
     """As in "0 0 m 9 9 l S q 1 0 0 1 5 5 cm /Marker Do Q": no text, no marks, and each `cm` undone."""
-    plain = (_PATH, _DRAW, _STYLE) if with_xobjects else (_PATH, _STYLE)
     saved = _run(b"cm", *plain)
     for _ in range(2):
         saved = _run(b"cm", *plain, _group(b"q", saved, b"Q"))
-    return re.compile(_run(*plain, _group(b"q", saved, b"Q")))
+    return _run(*plain, _group(b"q", saved, b"Q"))
 
 
-@cache
-def _textless() -> re.Pattern[bytes]:
-    return re.compile(_run(rb"cm|[qQ]", _DRAW, _PATH, _STYLE))
+def _lines() -> bytes:
+    """As in "(One) Tj 0 -12 Td (Two) Tj 0 -12 Td".
 
-
-@cache
-def _lines() -> re.Pattern[bytes]:
-    """Both repeats are bounded: a match that fails or is refused is tried again at the next operation."""
+    Both repeats are bounded: a match that fails or is refused is tried again at the next operation.
+    """
     line = rb"(?>%b(?:%b|%b)%b){0,32}+%bT[dDm]%b" % (_NUMBERS, _SHOW, _SPACING, _END, _NUMBERS, _END)
-    return re.compile(rb"(?>%b){0,64}+" % line)
+    return rb"(?>%b){0,64}+" % line
 
 
-@cache
-def _operation() -> re.Pattern[bytes]:
+def _operation() -> bytes:
+    """As in "/F1 9 Tf". The groups are a name or text, numbers, a dictionary, and the operator."""
     first = rb"(%b|%b|%b)?" % (_NAME, _ARRAY, _STRING)
-    return re.compile(
-        rb"%b%b(%b)(%b)?%b(?!BI)(%b)%b" % (_S, first, _NUMBERS, _PROPERTIES, _S, _OPERATOR, _END)
-    )
+    return rb"%b%b(%b)(%b)?%b(?!BI)(%b)%b" % (_S, first, _NUMBERS, _PROPERTIES, _S, _OPERATOR, _END)
 
 
-def compile_ahead() -> None:
-    """The patterns that nearly every document needs, for a worker that has time to spare."""
-    _neutral(0), _inert(), _artwork(True), _artwork(False), _textless(), _lines(), _operation()
-
-
-def without_shows(lines: bytes) -> bytes:
-    """What `over_lines` has passed, less the text."""
-    return re.sub(_SHOW, b"", lines)
-
-
-_ANY_STRING = re.compile(_STRING)
+# By how deep marks lie inside text objects. Each level takes longer to compile, and fewer files need it.
+_NEUTRAL = re.compile(_neutral(0)), compile_lazily(_neutral(1)), compile_lazily(_neutral(2))
+_INERT = re.compile(_inert())
+_ARTWORK = compile_lazily(_artwork(_PATH, _STYLE))
+_ARTWORK_WITH_XOBJECTS = compile_lazily(_artwork(_PATH, _DRAW, _STYLE))
+_TEXTLESS = compile_lazily(_run(rb"cm|[qQ]", _DRAW, _PATH, _STYLE))
+_LINES = compile_lazily(_lines())
+_OPERATION = re.compile(_operation())
+_ANY_SHOW = compile_lazily(_SHOW)
+_ANY_STRING = compile_lazily(_STRING)
 _XOBJECT = re.compile(rb"(%b)%bDo" % (_NAME, _S))
 _PAINTS = re.compile(rb"(?<!\S)(?:[fFSsBb]\*?|Do)(?![^\s/<(\[])")
 # Each byte as what it is to the count of tokens. `<<` and `>>` are one token each.
 _KINDS = {**dict.fromkeys(b" \n\r\t", b" "), **dict.fromkeys(b"[]", b"["), **dict.fromkeys(b"<>", b"<")}
 _TO_KINDS = b"".join(b"/" if byte == ord("/") else _KINDS.get(byte, b"x") for byte in range(256))
 _MCID = re.compile(rb"/MCID[ \n\r\t-]*+0*+(\d{0,20})")
+
+
+def without_shows(lines: bytes) -> bytes:
+    """What `over_lines` has passed, less the text."""
+    return _ANY_SHOW.sub(b"", lines)
 
 
 def count_tokens(skimmed: bytes) -> int:
@@ -156,7 +152,7 @@ class Skimmer:
 
         They may change the font and the leading.
         """
-        return self._skim(_neutral(self._mark_depth), start)
+        return self._skim(_NEUTRAL[self._mark_depth], start)
 
     def expect_marks_in_text(self) -> None:
         """They are how producers write some scripts, and the pattern that knows them is slower to make."""
@@ -164,11 +160,11 @@ class Skimmer:
 
     def over_lines(self, start: int) -> int:
         """Within a text object, over text and spacing up to a move, after which that text places nothing."""
-        return self._skim(_lines(), start)
+        return self._skim(_LINES, start)
 
     def operation(self, start: int) -> Operation | None:
         """The next operation, if it is a plain one. That is quicker than reading its tokens."""
-        if not (found := _operation().match(self._data, start, start + self._reach)):
+        if not (found := _OPERATION.match(self._data, start, start + self._reach)):
             return None
         first, numbers, properties, operator = found.groups()
         operands = list(filter(None, (first, *numbers.split(), properties)))
@@ -176,15 +172,15 @@ class Skimmer:
 
     def over_inert(self, start: int) -> int:
         """Over all that draws no Form or image and opens no wanted mark, whatever state it changes."""
-        return self._skim(_inert(), start)
+        return self._skim(_INERT, start)
 
     def over_artwork(self, start: int, with_xobjects: bool) -> int:
         """Over drawing that leaves the matrix, the text state and the open marks as it found them."""
-        return self._over(_artwork(with_xobjects), start)
+        return self._over(_ARTWORK_WITH_XOBJECTS if with_xobjects else _ARTWORK, start)
 
     def over_textless(self, start: int) -> int:
         """Over paths and XObjects, whatever becomes of the matrix."""
-        return self._over(_textless(), start)
+        return self._over(_TEXTLESS, start)
 
     def xobjects(self, start: int, end: int) -> Counter[bytes]:
         """How often each name is drawn in what one of those two has passed over."""

@@ -20,6 +20,7 @@ _HEADER = re.compile(rb"(?<!\d)" + HEADER)
 # An object that lacks `endobj` ends where a line begins the next.
 _END_OF_VALUE = re.compile(rb"(?P<stream>stream)(?<![A-Za-z/]stream)(?=\s)|endobj|[\r\n](?=%b)" % HEADER)
 _DIRECT_LENGTH = re.compile(rb"/Length\s+(\d{1,12}+)(?!\s+\d+\s+R)")
+_TYPE = re.compile(rb"/Type\s*(/\w+)")
 _END_OF_STREAM = re.compile(rb"\s{0,64}endstream(?:\s{0,64}endobj)?")
 _EMBEDDED_PDF = re.compile(rb"\s{1,2}%PDF-")
 _END_OF_EMBEDDED_PDF = re.compile(rb"%%EOF\s{0,64}(?=endstream)")
@@ -36,7 +37,7 @@ class Written(NamedTuple):
     """Of a stream, the dictionary."""
 
     def has_type(self, name: bytes) -> bool:
-        return name in self.value and re.search(rb"/Type\s*%b\b" % name, self.value) is not None
+        return name in self.value and name in _TYPE.findall(self.value)
 
 
 def objects(data: Data, start: int) -> Iterator[Written]:
