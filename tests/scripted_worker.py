@@ -59,7 +59,7 @@ def hang():
 
 
 def send(data):
-    latest["line"].channel.send(data)
+    latest["connection"].channel.send(data)
 
 
 def frame(reply, serial=0, failure=None):
@@ -129,14 +129,14 @@ def open_reader(input, password, *rest):
     return Script(input, password) if input[:7] == b"#script" else parse(input, password, *rest)
 
 
-class Line(main.Line):
+class Connection(main.Connection):
     def listen(self):
         question = super().listen()
-        latest.update(line=self, serial=question.serial)
+        latest.update(connection=self, serial=question.serial)
         return question
 
 
 if __name__ == "__main__":
     exec(sys.argv[1])
-    service.open_reader, main.Line = open_reader, Line
+    service.open_reader, main.Connection = open_reader, Connection
     main.main()

@@ -1,6 +1,9 @@
 """`python -m midashi.worker` is what a broker starts."""
 
-from .main import main
+import gc
 
 if __name__ == "__main__":
+    gc.disable()  # imports leave next to no garbage
+    from .main import main
+
     main()

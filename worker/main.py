@@ -12,7 +12,7 @@ from .service import Service, describe
 from .startup import Forked, Startup
 
 
-class Line:
+class Connection:
     """The worker's end of the conversation."""
 
     def __init__(self) -> None:
@@ -34,36 +34,36 @@ def main() -> NoReturn:
     # A document's objects mostly live until it is closed, so frequent collections would find nothing.
     gc.set_threshold(50_000, 20, 20)
     try:
-        line = Line()
-        _serve(line, _start(line))
+        connection = Connection()
+        _serve(connection, _start(connection))
     except (EOFError, ConnectionError):
         os._exit(0)
     except MemoryError:
         os._exit(OUT_OF_MEMORY_STATUS)
 
 
-def _start(line: Line) -> Service:
+def _start(connection: Connection) -> Service:
     """A template never returns from here. Each of its forks does, once it is confined."""
-    startup = Startup(line.channel)
+    startup = Startup(connection.channel)
     while True:
-        question = line.listen()
+        question = connection.listen()
         try:
-            line.answer(question, startup.perform(question.command))
+            connection.answer(question, startup.perform(question.command))
         except Forked:
             continue
         except ImportError as error:  # no document has been seen, so its text can be shown
-            line.answer(question, None, Failure("worker_crashed", f"it cannot load a parser ({error})"))
+            connection.answer(question, None, Failure("worker_crashed", f"it cannot load a parser ({error})"))
         if isinstance(question.command, Confine):
-            line.frame_bytes = question.command.limits.response.frame_bytes
-            return Service(question.command.limits, line.channel.claim)
+            connection.frame_bytes = question.command.limits.response.frame_bytes
+            return Service(question.command.limits, connection.channel.claim)
 
 
-def _serve(line: Line, service: Service) -> NoReturn:
+def _serve(connection: Connection, service: Service) -> NoReturn:
     while True:
-        question = line.listen()
+        question = connection.listen()
         try:
             reply, failure = service.perform(question.command), None
         except Exception as error:
             reply, failure = None, describe(error)
-        line.answer(question, reply, failure)
+        connection.answer(question, reply, failure)
         del reply  # a picture must not stay in memory while the worker waits

@@ -40,9 +40,11 @@ class Startup:
                 system.tie_to_broker(self._lifeline)
                 return Greeting(os.getpid(), self._forks > 0 or system.can_fork(), self._parsers)
             case m.Load():
+                gc.disable()
                 libraries.load(command.parser)
                 self._parsers |= {command.parser}
                 gc.freeze()  # or a collection in a fork would write to, and so copy, every page
+                gc.enable()
             case m.Fork():
                 return self._fork(self._channel.claim(command.channel))
             case m.Reap():

@@ -2,9 +2,10 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
+
+from ...protocol.import_lock import IMPORT_LOCK
 
 assert sys.platform != "win32"
 
@@ -43,6 +44,9 @@ def is_read_only(descriptor: int) -> bool:
 
 def private_copy(chunks: Iterable[bytes], *, in_memory: bool) -> int:
     """A read-only descriptor of a file that has lost its name before anything is written to it."""
+    with IMPORT_LOCK:
+        import tempfile  # the command starts its worker sooner without it
+
     writable, path = tempfile.mkstemp(prefix="midashi-")
     with ExitStack() as on_failure, open(writable, "wb") as file:
         try:

@@ -4,7 +4,6 @@ They are collected between calls into qpdf. pikepdf can pass each on as it comes
 quotes bytes which are not UTF-8, and an exception thrown through qpdf can abort the process.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -12,17 +11,18 @@ from itertools import zip_longest
 import pikepdf
 
 from ...protocol.limits import PdfLimits
+from ...protocol.patterns import compile_lazily
 from .limitation import Quota
 
 # Every reader takes these in the same way, so they change no reading.
-_HARMLESS = re.compile(
+_HARMLESS = compile_lazily(
     r"dictionary has duplicated key|stream keyword (?:not )?followed|extraneous whitespace|expected endobj"
     r"|name with stray #|empty object treated as null|is not one plus the highest|recovered stream length"
 )
 # Harmless too, unless the object does stand somewhere in the file.
 _UNPLACED = "object has offset 0"
 # qpdf reads an object that it cannot find or parse as null. Only the warning tells that from a true null.
-_OBJECT_LOST = re.compile(
+_OBJECT_LOST = compile_lazily(
     r"expected \d+ \d+ obj|expected n n obj|expected endstream|/Length key|object stream \d+ |error reading"
     r"|too many errors|treating (?:object )?as null|giving up|unexpected EOF|EOF while reading|loop detected"
     r"|unable to recover|not found in file|\((?:trailer|xref stream).*dictionary (?:key|ended)"

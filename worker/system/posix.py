@@ -10,7 +10,7 @@ import sys
 from contextlib import suppress
 
 from ...protocol.replies import OUT_OF_MEMORY_STATUS
-from .streams import take_standard_streams
+from .stdio import take_standard_streams
 
 assert sys.platform != "win32"
 

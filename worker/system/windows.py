@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...protocol.protections import Mechanism
-from .streams import take_standard_streams
+from .stdio import take_standard_streams
 
 assert sys.platform == "win32"
 

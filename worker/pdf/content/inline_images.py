@@ -1,19 +1,20 @@
 """Where an inline image ends, found without decoding it (ISO 32000-2, 8.9.7)."""
 
-import re
 from collections.abc import Iterator
 
+from ....protocol.patterns import compile_lazily
+
 # Image data can hold "EI" by chance, but is then seldom followed by plain text.
-_END = re.compile(
+_END = compile_lazily(
     rb"(?<![A-Za-z])EI(?=[\0\t\n\f\r /]|\Z)(?=[\t\n\f\r -~]{0,10}+(?:(?<=[\t\n\f\r -~]{10})|\Z))"
 )
-_END_AT_ONCE = re.compile(rb"[\0\t\n\f\r ]*+EI(?![^\0\t\n\f\r /])")
+_END_AT_ONCE = compile_lazily(rb"[\0\t\n\f\r ]*+EI(?![^\0\t\n\f\r /])")
 _COMPONENTS = {
     b"/G": 1, b"/DeviceGray": 1, b"/RGB": 3, b"/DeviceRGB": 3, b"/CMYK": 4, b"/DeviceCMYK": 4, None: 1
 }  # fmt: skip
 # Data that is written as text has "EI" and plain text by chance far more often, but it marks its own end.
 _END_OF_TEXT = {b"/A85": b"~>", b"/ASCII85Decode": b"~>", b"/AHx": b">", b"/ASCIIHexDecode": b">"}
-_FIRST_FILTER = re.compile(rb"\[?\s*(/\w+)")
+_FIRST_FILTER = compile_lazily(rb"\[?\s*(/\w+)")
 
 
 def find_end(data: bytes, start: int, header: list[bytes]) -> int:

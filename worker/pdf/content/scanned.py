@@ -1,10 +1,7 @@
 """What is known of a stream once it is scanned. A Form is scanned once, however often it is drawn."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from .resources import Resources
@@ -27,20 +24,20 @@ _KEPT_BYTES = 32 * 2**20
 _OVERHEAD_BYTES = 4096
 
 
-@dataclass(eq=False)
 class Scanned:
-    drawn: Drawn
-    data: bytes
-    resources: Resources
-    tokenizer: Tokenizer
-    """It holds what the scan has cost."""
-    inner: Counter[Scanned] = field(default_factory=Counter)
-    """The Forms that it draws itself, and how often."""
-    inner_lightened: Counter[Scanned] = field(default_factory=Counter)
-    """The same, outside its long stretches of artwork."""
-    calls: int = 0
-    """Drawings of Forms, at any depth."""
-    depth: int = 0
+    def __init__(self, drawn: Drawn, data: bytes, resources: Resources, tokenizer: Tokenizer) -> None:
+        self.drawn = drawn
+        self.data = data
+        self.resources = resources
+        self.tokenizer = tokenizer
+        """It holds what the scan has cost."""
+        self.inner: Counter[Scanned] = Counter()
+        """The Forms that it draws itself, and how often."""
+        self.inner_lightened: Counter[Scanned] = Counter()
+        """The same, outside its long stretches of artwork."""
+        self.calls = 0
+        """Drawings of Forms, at any depth."""
+        self.depth = 0
 
     @cached_property
     def is_artwork(self) -> bool:

@@ -1,10 +1,11 @@
 """The one place that tracks graphics state and marked content (ISO 32000-2, 8.4.2, 8.10 and 14.6)."""
 
 import re
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
+from msgspec import Struct
+from msgspec.structs import replace
 from pikepdf import Dictionary, Object
 
 from ..excerpt.cutter import Cutter, TextState
@@ -35,23 +36,22 @@ class Stretch(NamedTuple):
     paints: bool
 
 
-@dataclass
-class Drawn:
+class Drawn(Struct):
     """The page or a Form. In `forms`, one drawing of a Form."""
 
     obj: Object
     ref: Ref
     matrix: Matrix = IDENTITY
     """The caller's matrix at the `Do`."""
-    forms: list["Drawn"] = field(default_factory=list)
+    forms: list["Drawn"] = []
     """Known only to an exact scan, and without the Forms that hold nothing but artwork."""
-    opened: set[int] = field(default_factory=set)
+    opened: set[int] = set()
     """The MCIDs that it holds. After skimming, at least the wanted ones."""
-    painted: set[int] = field(default_factory=set)
+    painted: set[int] = set()
     """Those of them in which something is drawn."""
-    illustrated: set[int] = field(default_factory=set)
+    illustrated: set[int] = set()
     """Those of them that hold an XObject or long artwork."""
-    artwork: list[Stretch] = field(default_factory=list)
+    artwork: list[Stretch] = []
     """The long stretches that draw nothing but paths."""
     unknown_operator: bool = False
     restored_nothing: bool = False

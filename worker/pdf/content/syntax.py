@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ....protocol.limits import PdfLimits
+from ....protocol.patterns import compile_lazily
 from ..limitation import Quota
 from . import inline_images
 
@@ -15,7 +16,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _SCALAR, _KEYWORD, _OPENER, _CLOSER, _STRING, _STRAY = range(1, 7)
-_NEXT_PARENTHESIS = re.compile(rb"(?>[^()\\]++|\\.)*+(?:(\()|\))", re.DOTALL)
+_NEXT_PARENTHESIS = compile_lazily(rb"(?>[^()\\]++|\\.)*+(?:(\()|\))", re.DOTALL)
 _CLOSERS = {b"[": b"]", b"<<": b">>"}
 
 

@@ -1,13 +1,13 @@
 """The objects of a file, found by reading it from front to back without its table (ISO 32000-2, 7.5.3)."""
 
 import mmap
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 import pikepdf
 
+from ....protocol.patterns import compile_lazily
 from ..objects import integer
 from ..streams import QPDF_ERRORS
 from ..writing import Id
@@ -16,14 +16,14 @@ Data = bytes | mmap.mmap
 
 # As in "12 0 obj".
 HEADER = rb"(\d{1,10})[\s\0]{1,64}(\d{1,5})[\s\0]{0,64}obj"
-_HEADER = re.compile(rb"(?<!\d)" + HEADER)
+_HEADER = compile_lazily(rb"(?<!\d)" + HEADER)
 # An object that lacks `endobj` ends where a line begins the next.
-_END_OF_VALUE = re.compile(rb"(?P<stream>stream)(?<![A-Za-z/]stream)(?=\s)|endobj|[\r\n](?=%b)" % HEADER)
-_DIRECT_LENGTH = re.compile(rb"/Length\s+(\d{1,12}+)(?!\s+\d+\s+R)")
-_TYPE = re.compile(rb"/Type\s*(/\w+)")
-_END_OF_STREAM = re.compile(rb"\s{0,64}endstream(?:\s{0,64}endobj)?")
-_EMBEDDED_PDF = re.compile(rb"\s{1,2}%PDF-")
-_END_OF_EMBEDDED_PDF = re.compile(rb"%%EOF\s{0,64}(?=endstream)")
+_END_OF_VALUE = compile_lazily(rb"(?P<stream>stream)(?<![A-Za-z/]stream)(?=\s)|endobj|[\r\n](?=%b)" % HEADER)
+_DIRECT_LENGTH = compile_lazily(rb"/Length\s+(\d{1,12}+)(?!\s+\d+\s+R)")
+_TYPE = compile_lazily(rb"/Type\s*(/\w+)")
+_END_OF_STREAM = compile_lazily(rb"\s{0,64}endstream(?:\s{0,64}endobj)?")
+_EMBEDDED_PDF = compile_lazily(rb"\s{1,2}%PDF-")
+_END_OF_EMBEDDED_PDF = compile_lazily(rb"%%EOF\s{0,64}(?=endstream)")
 
 
 class Written(NamedTuple):

@@ -9,6 +9,7 @@ from difflib import get_close_matches
 
 import pikepdf
 
+from ....protocol.patterns import compile_lazily
 from ..objects import integer
 from ..writing import Id
 from . import body
@@ -20,9 +21,9 @@ _FIRST_FEW = rb"(?:[1-9]\d{0,6}(?: \d{0,5} ?o?b?)?|x|xr|xre)\Z"
 _ANOTHER_REVISION = re.compile(
     rb"(?>[\s\0]++|%%%%EOF|%%[^\r\n]*+)*+(?:%b|xref|%b)" % (body.HEADER, _FIRST_FEW)
 )
-_LISTED_HEADER = re.compile(rb"(?>[\s\0]++|%[^\r\n]*+){0,9}+" + body.HEADER)
+_LISTED_HEADER = compile_lazily(rb"(?>[\s\0]++|%[^\r\n]*+){0,9}+" + body.HEADER)
 # An entry that is marked free, but whose generation was never raised.
-_FREED = re.compile(rb" 00000 f(?<=(\d{10}) 00000 f)")
+_FREED = compile_lazily(rb" 00000 f(?<=(\d{10}) 00000 f)")
 _OPTIONAL_KEYS = {"/Info", "/Prev", "/XRefStm", "/Encrypt"}
 _USUAL_KEYS = {
     *_OPTIONAL_KEYS,

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +15,7 @@ from ....protocol.errors import (
     WrongPasswordError,
 )
 from ....protocol.limits import PdfLimits
+from ....protocol.patterns import compile_lazily
 from ...input import Bytes, Input
 from ..diagnostics import Diagnostics
 from ..limitation import Limitation, Quota
@@ -29,7 +29,7 @@ from .rebuild import Unrecoverable, rebuild, with_own_table
 _BYTES_PER_TABLE_ENTRY = 20
 # Checking takes a microsecond for each entry. A longer table can often wait until PDFium needs it.
 _ENTRIES_CHECKED_AT_ONCE = 5_000
-_UNKNOWN_ENCRYPTION = re.compile("unsupported encryption filter|Unsupported /R or /V")
+_UNKNOWN_ENCRYPTION = compile_lazily("unsupported encryption filter|Unsupported /R or /V")
 
 
 def locked_without_password() -> UnsupportedFormatError:

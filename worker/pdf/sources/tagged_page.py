@@ -1,6 +1,6 @@
 """One page's tagged headings: candidates, verified content, glyphs."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from ....protocol.results import Heading
 from ..content.survey import Content, Survey
@@ -16,14 +16,13 @@ from ..tags.verify import Element, verify_fragment
 from ..text.marked import Listed, StandIn
 
 
-@dataclass
-class Findings:
-    headings: dict[Ref, Heading] = field(default_factory=dict)
+class Findings(Struct):
+    headings: dict[Ref, Heading] = {}
     """In logical order, by element."""
-    limitations: list[Limitation] = field(default_factory=list)
+    limitations: list[Limitation] = []
     candidates: frozenset[Ref] | None = None
     """None where the page failed as a whole."""
-    blank: set[Ref] = field(default_factory=set)
+    blank: set[Ref] = set()
     is_untagged: bool = False
     """Whether neither the page nor a Form on it is in the ParentTree."""
 
