@@ -29,6 +29,7 @@ class Handle:
         self._file = io.FileIO(descriptor)
         try:
             self._fingerprint = None if is_private else Fingerprint(descriptor)
+            self.size = os.fstat(descriptor).st_size
             self.parsers = parsers_for(system.read_at(descriptor, 0, SIGNATURE_BYTES))
         except OSError:
             self.close()

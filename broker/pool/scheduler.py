@@ -8,6 +8,7 @@ from typing import Any
 from ...protocol.errors import Error
 from ...protocol.limits import Limits
 from .. import failures
+from ..handle import Handle
 from ..jobs.job import Job, Stage, Task
 from ..jobs.open_file import OpenFile
 from . import policy
@@ -21,6 +22,10 @@ from .worker import Worker
 
 # A worker that takes longer to close a document is replaced sooner than it is used again.
 _CLOSE_SECONDS = 0.5
+# Most books open in a third of this time. One that keeps all its tags in one object stream takes far longer.
+_SLOW_OPEN_SECONDS = 0.015
+# A smaller file is slow to open only because the machine is busy.
+_SMALLEST_BOOK_BYTES = 2**20
 
 
 class Scheduler:
@@ -112,8 +117,21 @@ class Scheduler:
         return move is not None
 
     def _demand(self, task: Task, waiting: int) -> policy.Demand:
-        helpers = waiting if task.spreads and task.job not in self._without_helpers else 0
+        helpers = 0
+        if task.job not in self._without_helpers:
+            helpers = waiting if task.spreads else 2 if self._is_slow_to_open(task) else 0
         return policy.Demand(task.job.file, task.order, helpers, task.needs_fresh_worker)
+
+    def _is_slow_to_open(self, task: Task) -> bool:
+        """A second worker would lose as much time when the shares begin, so a free one opens it meanwhile.
+
+        If no request follows, that worker is stopped like any that is unwanted.
+        """
+        file, workers = task.job.file, self._roster.assigned(task.job.draws)
+        if file.about or len(workers) >= self._size or not (file.handle and _may_be_a_book(file.handle)):
+            return False
+        since = self._clock.now - _SLOW_OPEN_SECONDS
+        return any(w.file is file and w.state is State.OPENING and w.ordered_at < since for w in workers)
 
     def _assign(self, task: Task) -> None:
         try:
@@ -220,3 +238,8 @@ class Scheduler:
 
     def _has_idled(self, worker: Worker) -> bool:
         return monotonic() >= worker.used_at + self._limits.worker.idle_seconds
+
+
+def _may_be_a_book(handle: Handle) -> bool:
+    """Only a PDF is read in shares."""
+    return "pdf" in handle.parsers and handle.size >= _SMALLEST_BOOK_BYTES

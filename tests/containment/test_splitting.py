@@ -180,3 +180,31 @@ def test_shares_that_wait_their_turn_count_against_the_result_limit(scripted):
     broker = scripted(2, response={"result_bytes": 2**22}, worker={"operation_seconds": 100})
     with pytest.raises(midashi.TooLargeError, match="result_bytes"):
         broker.open(file).headings()
+
+
+def holders(broker):
+    return [worker for worker in workers_of(broker) if worker.file]
+
+
+def slow_to_open(opening, size=2**20):
+    return script(opening=opening) + b"#" * size
+
+
+def test_a_large_file_that_is_slow_to_open_is_opened_in_a_second_worker_meanwhile(scripted):
+    broker = scripted(4)
+    opening = broker.submit_open(slow_to_open("time.sleep(100)"))
+    assert eventually(lambda: [worker.state.name for worker in holders(broker)] == ["OPENING"] * 2)
+    opening.cancel()
+    assert eventually(lambda: not holders(broker))
+
+
+@pytest.mark.parametrize(("workers", "size"), [(1, 2**20), (2, 0)])
+def test_a_small_file_or_a_full_pool_opens_it_once(scripted, workers, size):
+    broker = scripted(workers)
+    with broker.open(slow_to_open("time.sleep(0.1)", size)):
+        assert len(holders(broker)) == 1
+
+
+def test_a_file_that_fails_to_open_in_two_workers_gives_its_error(scripted):
+    with pytest.raises(midashi.DamagedError):
+        scripted(2).open(slow_to_open("time.sleep(0.2); raise Error('damaged')"))

@@ -45,6 +45,8 @@ from .viewing.words import read_words
 _PAGES_PER_SHARE = 48
 # A shorter document is read sooner than another worker has opened it.
 _FEWEST_SHARES = 3
+# From a share, this has the document read in one piece, and no caller sees it.
+_TAGS_IN_DOUBT = Notice("partly_tagged", None, "The tags may have fewer headings than the bookmarks.")
 
 
 class PdfReader:
@@ -80,14 +82,15 @@ class PdfReader:
             return min(2 * isqrt(pages // _PAGES_PER_SHARE), MOST_SHARES) or 1
         count = min(pages // _PAGES_PER_SHARE, MOST_SHARES)
         is_divisible = isinstance(request, Search) or (
-            isinstance(request, ReadHeadings) and count >= _FEWEST_SHARES and self._takes_tags(request.source)
+            isinstance(request, ReadHeadings)
+            and count >= _FEWEST_SHARES
+            and self._may_take_tags(request.source)
         )
         return max(count, 1) if is_divisible else 1
 
     def share(self, request: StructureRequest[Any], share: Share) -> Iterator[Item]:
-        is_sections = isinstance(request, ReadSections)
-        items = self._sections_share(request.source, share) if is_sections else self._headings_share(share)
-        return self._finished(self._within_part_of_quotas(items, share))
+        read = self._sections_share if isinstance(request, ReadSections) else self._headings_share
+        return self._finished(self._within_part_of_quotas(read(request.source, share), share))
 
     def search(self, request: Search, share: Share, memos: Iterable[Memo]) -> Iterator[Item]:
         items = Searcher(self._context, request, memos).search(share)
@@ -121,12 +124,15 @@ class PdfReader:
         else:
             yield from read_pages(self._declarations, source, pages)
 
-    def _takes_tags(self, source: Source) -> bool:
-        tagged = self._declarations.divisible_tags() if source in ("auto", "tags") else None
-        return bool(tagged and (source == "tags" or Coverage(self._context).is_plain(tagged)))
+    def _may_take_tags(self, source: Source) -> bool:
+        return source in ("auto", "tags") and self._declarations.has_divisible_tags()
 
-    def _headings_share(self, share: Share) -> Iterator[Item]:
+    def _headings_share(self, source: Source, share: Share) -> Iterator[Item]:
+        """The first share weighs the tags against the bookmarks, while other workers already read on."""
         if tagged := (yield from self._declarations.tags()):
+            if source == "auto" and share.index == 0 and not Coverage(self._context).is_plain(tagged):
+                yield _TAGS_IN_DOUBT
+                return
             with self._context.reading():
                 span = span_of(tagged.structure, share.part_of(self._context.pages.count), share.count)
             yield from StandIns(self._declarations, tagged).among(tagged.document(span), span.pages)

@@ -38,12 +38,11 @@ class Declarations:
             yield limitation.notice()
         return None
 
-    def divisible_tags(self) -> Tagged | None:
+    def has_divisible_tags(self) -> bool:
         """To derive a missing ParentTree, each worker would walk the whole structure tree."""
         with suppress(Limitation), self.context.reading():
-            if self._structure and self._structure.has_parent_tree:
-                return Tagged(self._structure, self._excerpts)
-        return None
+            return self._structure is not None and self._structure.has_parent_tree
+        return False
 
     def bookmarks(self) -> Generator[None, None, Bookmarks]:
         if self._bookmarks is None:
