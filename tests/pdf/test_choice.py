@@ -2,8 +2,10 @@
 
 import pytest
 
+import midashi
 from fixtures.contents import CHAPTERS, with_contents
 from fixtures.pdf import Pdf
+from midashi.protocol.messages import Share
 from midashi.protocol.requests import ReadHeadings
 from tests.pdf.checks import codes, reader_of, titles
 
@@ -85,23 +87,24 @@ def test_bookmarks_stand_in_on_pages_with_no_tags(broker, pages, untagged):
 
 
 @pytest.mark.parametrize(
-    ("tagged", "source", "shares"),
+    ("tagged", "source", "is_divided"),
     [
-        (range(200), "pdf-tag", 4),
-        (range(100), "pdf-tag", 1),
-        (range(99), "pdf-bookmark", 1),
-        (range(0, 200, 3), "pdf-bookmark", 1),
+        (range(200), "pdf-tag", True),
+        (range(100), "pdf-tag", False),
+        (range(99), "pdf-bookmark", False),
+        (range(0, 200, 3), "pdf-bookmark", False),
     ],
 )
 def test_a_long_document_is_divided_only_where_its_tags_plainly_suffice(
-    broker, tmp_path, tagged, source, shares
+    broker, tmp_path, tagged, source, is_divided
 ):
     marked(200, tagged).save(path := tmp_path / "book.pdf")
     with reader_of(path) as reader:
-        assert (
-            reader.count_shares(ReadHeadings(source="auto")),
-            reader.count_shares(ReadHeadings(source="tags")),
-        ) == (shares, 4)
+        firsts = (
+            next(filter(None, reader.share(ReadHeadings(source=each), Share(0, 4))))
+            for each in ("auto", "tags")
+        )
+        assert [isinstance(first, midashi.Heading) for first in firsts] == [is_divided, True]
     with broker.open(path) as document:
         assert sources(document.headings()) == {source}
 

@@ -81,12 +81,9 @@ class PdfReader:
         if isinstance(request, ReadSections):
             return min(2 * isqrt(pages // _PAGES_PER_SHARE), MOST_SHARES) or 1
         count = min(pages // _PAGES_PER_SHARE, MOST_SHARES)
-        is_divisible = isinstance(request, Search) or (
-            isinstance(request, ReadHeadings)
-            and count >= _FEWEST_SHARES
-            and self._may_take_tags(request.source)
-        )
-        return max(count, 1) if is_divisible else 1
+        if isinstance(request, ReadHeadings) and count >= _FEWEST_SHARES:
+            return count if self._may_take_tags(request.source) else 1
+        return max(count, 1) if isinstance(request, Search) else 1
 
     def share(self, request: StructureRequest[Any], share: Share) -> Iterator[Item]:
         read = self._sections_share if isinstance(request, ReadSections) else self._headings_share
