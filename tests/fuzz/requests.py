@@ -78,14 +78,15 @@ def choose_request(choose):
     )
 
 
-def outcome(document, make_request):
+def outcome(make_request, reading, drawing):
+    """As in a broker, pictures have a reader of their own."""
     try:
         request = make_request()
-        request.validate(document.about)
+        request.validate(reading.about)
     except (ValueError, IndexError) as mistake:
         return str(mistake)
     try:
-        result = document.ask(request)
+        result = (drawing if request.draws else reading).ask(request)
     except midashi.Error as error:
         return error.code
     except ValueError as error:
@@ -103,9 +104,9 @@ def check(choose):
     rewire(pdf, choose)
     data = pdf.save()
     try:
-        with opened(data) as used, opened(data) as fresh:
-            outcomes = [outcome(used, request) for request in requests]
-            assert outcomes[-1] == outcome(fresh, requests[-1])
+        with opened(data) as reading, opened(data) as drawing, opened(data) as fresh:
+            outcomes = [outcome(request, reading, drawing) for request in requests]
+            assert outcomes[-1] == outcome(requests[-1], fresh, fresh)
     except midashi.Error:
         pass
 
