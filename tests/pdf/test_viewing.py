@@ -72,6 +72,11 @@ def test_a_cjk_character_is_a_word(broker, pdf, page):
     assert holds(layer.words[3].rect, boxes[5])
 
 
+def test_a_half_width_voicing_mark_belongs_to_its_kana(broker, pdf, page):
+    page.text("ｶﾞｽ")
+    assert [word.text for word in broker.open(pdf.save()).text(0).words] == ["ｶﾞ", "ｽ"]
+
+
 def test_right_to_left_words_are_in_reading_order_and_where_they_are_drawn(broker, pdf, page):
     boxes = page.text("םלוע PDF םולש")
     layer = broker.open(pdf.save()).text(0)

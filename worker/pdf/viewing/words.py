@@ -17,7 +17,7 @@ from .layer import read_layer
 
 # A CJK character with its voicing mark or variation selector, or else all up to the next one or to a space.
 _WORD = compile_lazily(
-    f"( ?)({UNSPACED}[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*|[^ {UNSPACED[1:]}+)"
+    f"( ?)({UNSPACED}[\u3099\u309a\uff9e\uff9f\ufe00-\ufe0f\U000e0100-\U000e01ef]*|[^ {UNSPACED[1:]}+)"
 )
 
 
