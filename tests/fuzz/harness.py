@@ -11,10 +11,12 @@ import msgspec
 
 with atheris.instrument_imports(include=["midashi.worker", "midashi.protocol"], enable_loader_override=False):
     from midashi.broker.jobs.collect import collector_for
+    from midashi.broker.jobs.memos import Memos
+    from midashi.broker.jobs.split import Split
     from midashi.protocol import frames
-    from midashi.protocol.messages import Read
-    from midashi.protocol.replies import progress_of
-    from midashi.protocol.requests import Query
+    from midashi.protocol.messages import WHOLE, Read, Share
+    from midashi.protocol.replies import Batch, progress_of
+    from midashi.protocol.requests import Query, Search
     from midashi.worker.docx import reader as _docx  # noqa: F401
     from midashi.worker.formats import open_reader
     from midashi.worker.input import Input
@@ -31,26 +33,46 @@ class InProcessDocument:
 
     def __init__(self, reader):
         self._reader, self.about = reader, reader.about
-        self._memos = []
+        self._memos = Memos()
 
-    def ask(self, request, seconds=60):
-        """With 0 `seconds`, a reading is paused wherever it can be."""
+    def ask(self, request, seconds=60, shares=1):
+        """With 0 `seconds`, a reading is paused wherever it can be. `shares` divides even a short one."""
         request.validate(self.about)
         if isinstance(request, Query):
             reply = _received(self._reader.answer(request), request.reply)
             request.check(reply, self.about, LIMITS.response)
             return reply
-        reading = Reading(
-            self._reader, Read(0, seconds, request, None, False, tuple(self._memos)), LIMITS.response
-        )
         collector = collector_for(request, LIMITS)
-        while True:
-            batch = _received(reading.step(seconds), progress_of(request.item))
-            request.check(batch, self.about, LIMITS.response)
-            self._memos += batch.memos
+        if shares > 1:
+            batches = self._joined(request, seconds, shares, Split(shares, collector.budget, False))
+        else:
+            batches = self._replies(request, seconds, None)
+        for batch in batches:
             collector.add(batch)
-            if batch.last:
-                return collector.take(self.about)
+        return collector.take(self.about)
+
+    def _joined(self, request, seconds, shares, split):
+        """The last share is read first, so that none can lean on the one before it."""
+        for index in reversed(range(shares)):
+            for reply in self._replies(request, seconds, Share(index, shares)):
+                for news in split.add(index, reply):
+                    if not isinstance(news, Batch):
+                        split.replay.rewind()
+                        yield from map(split.replay.news, self._replies(request, seconds, None))
+                        return
+                    yield news
+
+    def _replies(self, request, seconds, share):
+        is_search, pages = isinstance(request, Search), self.about.page_count or 0
+        memos = self._memos.recall(request, share or WHOLE, pages) if is_search else ()
+        reading = Reading(self._reader, Read(0, seconds, request, share, False, memos), LIMITS.response)
+        while isinstance(reply := _received(reading.step(seconds), progress_of(request.item)), Batch):
+            request.check(reply, self.about, LIMITS.response)
+            self._memos.keep(reply.memos)
+            yield reply
+            if reply.last:
+                return
+        yield reply
 
 
 @contextmanager

@@ -3,7 +3,7 @@
     python -m tests.fuzz.search -max_total_time=600 -rss_limit_mb=1024 -timeout=30
 
 A word that a document's text has must be found. A query must have the same hits after another search as
-before it, and from whichever page it starts.
+before it, in shares, and from whichever page it starts.
 """
 
 from collections import Counter
@@ -43,8 +43,8 @@ def check(choose):
         if words := [each for each in words_of(document) if any(map(is_letter, each[0]))]:
             word, page = choose.PickValueInList(words)
             assert page in {hit.page_index for hit in document.ask(Search(word[:1000])).hits}, word
-        assert document.ask(Search(query), seconds=0) == first
         last = (document.about.page_count or 1) - 1
+        assert document.ask(Search(query), seconds=0, shares=min(last + 1, 3)).hits == first.hits
         assert Counter(document.ask(Search(query, last)).hits) == Counter(first.hits)
 
 

@@ -2,8 +2,8 @@
 
     python -m tests.fuzz.text -max_total_time=600 -rss_limit_mb=1024 -timeout=30
 
-Sections must have the outline's headings and no control character, however often the reading is paused.
-Passages must lose nothing but white space.
+Sections must have the outline's headings and no control character, however the reading is paused or
+divided. Passages must lose nothing but white space.
 """
 
 import re
@@ -20,9 +20,10 @@ UNWANTED = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\ufeff\ufffe]")
 def check(choose):
     with opened(typeset(choose).save()) as document:
         whole = document.ask(ReadSections())
-        assert document.ask(ReadSections(), seconds=0) == whole
-        starts = [each.id for each in document.ask(ReadHeadings()).headings if not each.continued]
-        assert not whole.complete or [each.heading.id for each in whole.sections if each.heading] == starts
+        in_shares = document.ask(ReadSections(), seconds=0, shares=min(document.about.page_count, 3))
+        assert (in_shares.sections, set(in_shares.notices)) == (whole.sections, set(whole.notices))
+        ids = {each.id for each in document.ask(ReadHeadings()).headings}
+        assert not whole.complete or {each.heading.id for each in whole.sections if each.heading} == ids
         text = "".join(section.text for section in whole.sections)
         assert not UNWANTED.search(text + "".join("".join(section.path) for section in whole.sections))
         assert bare("".join(passage.text for passage in whole.passages(20))) == bare(text)

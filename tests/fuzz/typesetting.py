@@ -49,7 +49,8 @@ class _Typesetter:
         self._canvas = self._pdf.page()
         self.actions = [self._line] * 4 + [self._show] * 3
         self.actions += [self._move, self._style, self._state, self._tag, self._group, self._span]
-        self.actions += [self._paragraph, self._page, self._form, self._header, self._bookmark, self._note]
+        self.actions += [self._paragraph, self._page] * 2
+        self.actions += [self._form, self._header, self._bookmark, self._note]
 
     def finish(self):
         self._pdf.fonts.update(F2=self._pdf.font.composite(), F3=self._pdf.font.composite("/Identity-V"))
@@ -103,7 +104,7 @@ class _Typesetter:
         self._canvas.write("EMC")
 
     def _page(self):
-        if len(self._pdf.pages) < 6:
+        if len(self._pdf.pages) < 10:
             self._canvas, self._y = self._pdf.page(Rotate=self._pick([0, 0, 90, 180, 270])), 700
 
     def _form(self):
