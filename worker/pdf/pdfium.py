@@ -10,7 +10,7 @@ from array import array
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from ctypes import c_char_p, c_double, c_float, c_int, c_uint, c_ulong, c_void_p
-from typing import Any, Literal, Self, cast
+from typing import Any, Self
 
 import pypdfium2_raw as raw
 
@@ -32,19 +32,17 @@ _RENDER_FLAGS: int = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_REN
 PROTOTYPES: dict[str, tuple[Any, ...]] = {}
 
 
-def _bind(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
+def _bind(name: str, result: Any, *arguments: Any, checked: bool = True) -> Callable[..., Any]:
     PROTOTYPES[name] = (result, *arguments)
-    return ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result, *arguments))
+    return ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result, *arguments if checked else ()))
 
 
 def _bind_unchecked(name: str, result: Any, *answers: Any) -> Callable[..., Any]:
-    """For what is asked of many characters. Converting the arguments would be half of the time.
+    """For what is asked of many characters. Converting the arguments would be two thirds of the time.
 
-    The caller must pass the page's text as a `c_void_p`, and ctypes arrays for the answers.
+    The caller must pass the page's text as a `c_void_p`, and each answer's place through `byref`.
     """
-    call: Any = _bind(name, result, c_void_p, c_int, *answers)
-    call.argtypes = None
-    return cast(Callable[..., Any], call)
+    return _bind(name, result, c_void_p, c_int, *answers, checked=False)
 
 
 _P = c_void_p
@@ -95,12 +93,12 @@ character_code = _bind_unchecked("FPDFText_GetUnicode", c_uint)
 character_object = _bind_unchecked("FPDFText_GetTextObject", _P)
 character_unmapped = _bind_unchecked("FPDFText_HasUnicodeMapError", c_int)
 character_is_wrap_hyphen = _bind("FPDFText_IsHyphen", c_int, _P, c_int)
-character_box = _bind("FPDFText_GetCharBox", c_int, _P, c_int, _P, _P, _P, _P)
+character_box = _bind_unchecked("FPDFText_GetCharBox", c_int, _P, _P, _P, _P)
 character_cell = _bind_unchecked("FPDFText_GetLooseCharBox", c_int, _P)
 character_origin = _bind_unchecked("FPDFText_GetCharOrigin", c_int, _P, _P)
 character_matrix = _bind_unchecked("FPDFText_GetMatrix", c_int, _P)
 count_object_boxes = _bind("FPDFText_CountRects", c_int, _P, c_int, c_int)
-object_box = _bind("FPDFText_GetRect", c_int, _P, c_int, _P, _P, _P, _P)
+object_box = _bind_unchecked("FPDFText_GetRect", c_int, _P, _P, _P, _P)
 character_size = _bind_unchecked("FPDFText_GetFontSize", c_double)
 
 _create_bitmap = _bind("FPDFBitmap_CreateEx", _P, c_int, c_int, c_int, _P, c_int)
@@ -140,18 +138,12 @@ def float_structure(*values: float) -> ctypes.Array[c_float]:
     return (c_float * len(values))(*values)
 
 
-def rect_array(typecode: Literal["f", "d"], count: int) -> tuple["array[float]", range, range, range, range]:
-    """Room for so many rectangles, with the addresses of all their first, second, third and fourth sides."""
-    sides = array(typecode, [0.0]) * (4 * count)
-    size, start = sides.itemsize, sides.buffer_info()[0]
-    every = range(start, start + 4 * count * size, size)
-    return sides, every[0::4], every[1::4], every[2::4], every[3::4]
-
-
 def bounds(objects: Collection[Handle]) -> "array[float]":
     """Left, bottom, right and top of each object, one after the other."""
-    sides, *addresses = rect_array("f", len(objects))
-    deque(map(_object_bounds, objects, *addresses), maxlen=0)
+    sides = array("f", [0.0]) * (4 * len(objects))
+    start, count = sides.buffer_info()
+    every = range(start, start + count * sides.itemsize, sides.itemsize)
+    deque(map(_object_bounds, objects, every[0::4], every[1::4], every[2::4], every[3::4]), maxlen=0)
     return sides
 
 

@@ -1,6 +1,7 @@
 """Accents that are drawn as glyphs of their own, over or under a letter, as TeX does."""
 
 import re
+from itertools import repeat
 from typing import NamedTuple
 
 from ....protocol.values import Rect
@@ -27,6 +28,8 @@ class Accent(NamedTuple):
 
 
 def find_accents(characters: Characters, text: str) -> list[Accent]:
+    if text.isascii() and not any(accent in text for accent in "`^~"):
+        return []
     return [
         Accent(found.start(), letter, _MARKS.get(found[0], found[0]))
         for found in _ACCENT.finditer(text)
@@ -40,10 +43,9 @@ def _letter_under(characters: Characters, text: str, accent: int) -> int | None:
     box = project(box, direction)
     middle, size = (box[0] + box[2]) / 2, max(size, 2 * (box[2] - box[0]))
     for reach in (_NEAR, _FAR):
-        around = [
-            at for at in range(max(0, accent - reach), min(len(text), accent + reach + 1)) if at != accent
-        ]
-        cells = {at: project(characters.cell(at), direction) for at in around if text[at].isalpha()}
+        around = range(max(0, accent - reach), min(len(text), accent + reach + 1))
+        letters = [at for at in around if at != accent and text[at].isalpha()]
+        cells = dict(zip(letters, map(project, characters.cells(letters), repeat(direction)), strict=True))
         under = [at for at, cell in cells.items() if cell[0] < middle < cell[2] and _touches(box, cell, size)]
         if under:
             return min(under, key=lambda at: abs(cells[at][0] + cells[at][2] - 2 * middle))

@@ -2,9 +2,9 @@
 
 import ctypes
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import compress, repeat
+from itertools import chain, compress, repeat, starmap
 from math import ceil, hypot
 from struct import Struct
 from typing import Self
@@ -14,18 +14,30 @@ from ....protocol.values import Rect
 from .. import pdfium
 from ..limitation import Quota
 from ..pdfium import Handle
-from ..text.line import ACROSS, project
+from ..text.line import ACROSS, enclose, project
+from .answers import Answers
 
 # What PDFium leaves in place of a hyphen that ends a line. It puts no line break after it.
 WRAP_HYPHEN = "\x02"
+_HYPHEN_CODE = ord(WRAP_HYPHEN)
 # In place of a character that is taken out. It counts as white space until control characters go.
 NOTHING = "\x1f"
 # PDF's numbers end far below this, so a box that passes it comes from a senseless matrix.
 FAR = 1e30
 
-# Where PDFium writes its answers.
-_floats, _x, _y = (ctypes.c_float * 6)(), (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
-_four_floats = Struct("4f").unpack_from
+# Where PDFium writes its answers about one glyph or two: origins, cells and a matrix.
+_room = (ctypes.c_double * 11)()
+_X, _Y, _OTHER_X, _OTHER_Y, _CELL, _OTHER_CELL, _MATRIX = (
+    ctypes.byref(_room, offset) for offset in (0, 8, 16, 24, 32, 48, 64)
+)
+_read_origin, _read_cell, _read_matrix, _read_ends = (
+    partial(Struct(layout).unpack_from, _room) for layout in ("2d", "32x4f", "64x4f", "4d8f")
+)
+# The calls take a box's sides in other orders than a `Rect` has them.
+_ORIGINS = Answers(pdfium.character_origin, "2d", (0, 8))
+_CELLS = Answers(pdfium.character_cell, "4f")
+_BOXES = Answers(pdfium.character_box, "4d", (0, 16, 8, 24))
+_OBJECT_BOXES = Answers(pdfium.object_box, "4d", (0, 24, 16, 8))
 # An OCR layer tilts each line a little. Up to this slope a line runs across.
 _TILT = 0.05
 # So many glyphs show the true size of a Type 3 font, most of whose letters have this share of it.
@@ -59,7 +71,16 @@ class Characters:
 
     def text(self) -> str:
         """One code point for each index."""
-        return self._page_string() or "".join(map(self._character, range(self.count)))
+        return self._page_string() or self._read_one_by_one()
+
+    def _read_one_by_one(self) -> str:
+        codes = map(pdfium.character_code, repeat(self._pointer), range(self.count))
+        return "".join(
+            [
+                chr(code) if _HYPHEN_CODE < code <= sys.maxunicode else self._character(at)
+                for at, code in enumerate(codes)
+            ]
+        )
 
     def _page_string(self) -> str | None:
         """None where PDFium's string drifts from the indexes, after a character that it drops or splits."""
@@ -82,7 +103,7 @@ class Characters:
 
     def _character(self, index: int) -> str:
         code = pdfium.character_code(self._pointer, index)
-        if code == ord(WRAP_HYPHEN) and not pdfium.character_is_wrap_hyphen(self._handle, index):
+        if code == _HYPHEN_CODE and not pdfium.character_is_wrap_hyphen(self._handle, index):
             return "\x03"
         return chr(code) if 0 < code <= sys.maxunicode else "\ufffe"
 
@@ -96,30 +117,41 @@ class Characters:
         return left == right and bottom == top
 
     def origin(self, index: int) -> complex:
-        pdfium.character_origin(self._pointer, index, _x, _y)
-        return complex(_x[0], _y[0])
+        pdfium.character_origin(self._pointer, index, _X, _Y)
+        return complex(*_read_origin())
+
+    def origins(self, indexes: Sequence[int]) -> Iterator[complex]:
+        return starmap(complex, _ORIGINS.of(self._pointer, indexes))
 
     def cell(self, index: int) -> Rect:
         """As wide as the glyph's advance, and as high as its font."""
-        pdfium.character_cell(self._pointer, index, _floats)
-        left, top, right, bottom = _four_floats(_floats)
+        pdfium.character_cell(self._pointer, index, _CELL)
+        left, top, right, bottom = _read_cell()
         return left, bottom, right, top
 
-    def cells_around(self, first: int, last: int) -> Rect:
-        """Around the cells of two glyphs. Every line needs it, and `min` and `max` would take longer."""
-        left, bottom, right, top = self.cell(first)
-        other_left, other_bottom, other_right, other_top = self.cell(last)
-        return (
-            left if left < other_left else other_left,
-            bottom if bottom < other_bottom else other_bottom,
-            right if right > other_right else other_right,
-            top if top > other_top else other_top,
+    def cells(self, indexes: Sequence[int]) -> list[Rect]:
+        return [(left, bottom, right, top) for left, top, right, bottom in _CELLS.of(self._pointer, indexes)]
+
+    def ends(self, first: int, last: int) -> tuple[complex, complex, Rect]:
+        """The origins of two glyphs, and the box around their cells. Every line needs these."""
+        text = self._pointer
+        pdfium.character_origin(text, first, _X, _Y)
+        pdfium.character_origin(text, last, _OTHER_X, _OTHER_Y)
+        pdfium.character_cell(text, first, _CELL)
+        pdfium.character_cell(text, last, _OTHER_CELL)
+        x, y, x2, y2, left, top, right, bottom, left2, top2, right2, bottom2 = _read_ends()
+        around = (  # `min` and `max` would take longer
+            left if left < left2 else left2,
+            bottom if bottom < bottom2 else bottom2,
+            right if right > right2 else right2,
+            top if top > top2 else top2,
         )
+        return complex(x, y), complex(x2, y2), around
 
     def font(self, index: int) -> tuple[complex, float]:
         """The direction in which a glyph's baseline runs, of length 1, and its font's size on the page."""
-        pdfium.character_matrix(self._pointer, index, _floats)
-        key = _four_floats(_floats), pdfium.character_size(self._pointer, index)
+        pdfium.character_matrix(self._pointer, index, _MATRIX)
+        key = _read_matrix(), pdfium.character_size(self._pointer, index)
         if font := self._fonts.get(key):
             return font
         (a, b, c, d), nominal = key
@@ -149,23 +181,15 @@ class Characters:
 
     def boxes(self, indexes: Sequence[int]) -> list[Rect]:
         """The tight boxes."""
-        return _rects(self._sides(indexes))
+        return _BOXES.of(self._pointer, indexes)
 
     def rect(self, indexes: Sequence[int]) -> Rect | None:
         """The union of the tight boxes, if PDF's numbers can express it."""
-        sides = self._sides(indexes)
-        if sides and all(_is_flat(*box) for box in _rects(sides)):
+        boxes = self.boxes(indexes)
+        if all(starmap(_is_flat, boxes)):
             # No font on this machine has these glyphs. The file's own metrics still say where they stand.
-            sides = [side for index in indexes for side in self.cell(index)]
-        if not sides or not abs(sum(sides)) < FAR:
-            return None
-        return min(sides[0::4]), min(sides[1::4]), max(sides[2::4]), max(sides[3::4])
-
-    def _sides(self, indexes: Sequence[int]) -> list[float]:
-        sides, left, bottom, right, top = pdfium.rect_array("d", len(indexes))
-        if not all(map(pdfium.character_box, repeat(self._handle), indexes, left, right, bottom, top)):
-            raise pdfium.unreadable()
-        return sides.tolist()
+            boxes = self.cells(indexes)
+        return enclose(boxes) if boxes and abs(sum(chain.from_iterable(boxes))) < FAR else None
 
     def count_objects(self, span: range) -> int:
         """How many text objects follow each other in these characters."""
@@ -173,9 +197,7 @@ class Characters:
 
     def object_boxes(self, count: int) -> list[Rect]:
         """Around the glyphs of each of the objects that were last counted."""
-        sides, left, bottom, right, top = pdfium.rect_array("d", count)
-        all(map(pdfium.object_box, repeat(self._handle), range(count), left, top, right, bottom))
-        return _rects(sides)
+        return _OBJECT_BOXES.of(self._pointer, range(count))
 
 
 def quarter_turns(direction: complex) -> int:
@@ -196,18 +218,13 @@ def _is_flat(left: float, bottom: float, right: float, top: float) -> bool:
     return min(right - left, top - bottom) * 200 < max(right - left, top - bottom)
 
 
-def _rects(sides: Iterable[float]) -> list[Rect]:
-    side = iter(sides)
-    return list(zip(side, side, side, side, strict=True))
-
-
 def _load_text(page: Handle, turns: int) -> Handle:
     """PDFium sorts each line from left to right as displayed, so the page is turned to the text.
 
     It guesses from how a page is filled whether lines run across or down. For a tiny page it says across.
     """
-    pdfium.page_box(page, _floats)
-    left, top, right, bottom = _four_floats(_floats)
+    pdfium.page_box(page, _CELL)
+    left, top, right, bottom = _read_cell()
     own = pdfium.page_rotation(page), (left, bottom, right, top)
     wanted = turns, (ceil(left), ceil(bottom), ceil(left) + 1, ceil(bottom) + 1)
     if wanted != own:  # most excerpts are that already

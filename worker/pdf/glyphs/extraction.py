@@ -89,7 +89,7 @@ class Extraction:
 
 def _counting(page: PageObjects, pictured: Container[Handle]) -> Callable[[Handle], Marking]:
     counts = dict(zip(page.painted(), accumulate(obj in pictured for obj in page.painted()), strict=True))
-    return lambda obj: page.texts[obj]._replace(pictures_before=counts[obj])
+    return lambda obj: replace(page.texts[obj], pictures_before=counts[obj])
 
 
 def picture_boxes(page: PageObjects, keys: Set[Key]) -> dict[Key, Rect]:

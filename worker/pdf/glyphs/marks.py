@@ -2,7 +2,8 @@
 
 import ctypes
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .. import pdfium
 from ..objects import Key, Ref, decode_text
@@ -17,7 +18,7 @@ _INTEGER, _LENGTH = ctypes.addressof(_integer), ctypes.addressof(_length)
 _name, _NAME = pdfium.buffer(len(_ARTIFACT))
 
 
-class Marking(NamedTuple):
+class Marking(Struct, frozen=True, gc=False):
     """What the marks around an object say of it."""
 
     keys: frozenset[Key] = frozenset()
@@ -28,7 +29,11 @@ class Marking(NamedTuple):
 
     def is_like(self, other: "Marking") -> bool:
         """Whether two objects can be in one run."""
-        return self is other or (self.keys == other.keys and self[2:] == other[2:])
+        return self is other or (
+            self.keys == other.keys
+            and self.artifact == other.artifact
+            and self.pictures_before == other.pictures_before
+        )
 
 
 UNMARKED = Marking()
@@ -42,20 +47,11 @@ class Marks:
         self._page = page
         self._actual_texts: dict[Handle, tuple[Handle, bytes]] = {}
 
-    def _marking(self, marks: list[Handle], obj: Handle, owner: Ref | None, outer: Marking) -> Marking:
-        """`outer` is the marking of the Form that holds the object. An MCID counts only with an owner."""
-        keys, stand_in, artifact, _ = outer
-        for mark in marks:
-            if owner and (mcid := _mcid(mark)) is not None:
-                keys |= {(owner, mcid)}
-            if self._may_have_actual_text and (written := _actual_text(mark)) is not None:
-                self._actual_texts[mark] = obj, written
-                stand_in = stand_in or StandIn(mark, decode_text(written))
-            artifact = artifact or _is_artifact(mark)
-        return Marking(keys, stand_in, artifact)
-
     def marking_reader(self, owner: Ref | None, outer: Marking = UNMARKED) -> Callable[[Handle], Marking]:
-        """For the objects of one page or Form. Those in one marked sequence share their innermost mark."""
+        """For the objects of one page or Form. Those in one marked sequence share their innermost mark.
+
+        `outer` is the marking of the Form. An MCID counts only with an owner.
+        """
         known: dict[Handle, Marking] = {}
 
         def marking_of(obj: Handle) -> Marking:
@@ -63,11 +59,23 @@ class Marks:
             if depth <= 0:
                 return outer
             innermost = pdfium.object_mark(obj, depth - 1)
-            if innermost not in known:
-                known[innermost] = self._marking([*_marks(obj, depth - 1), innermost], obj, owner, outer)
-            return known[innermost]
+            if marking := known.get(innermost):
+                return marking
+            marking = outer
+            for mark in (*_marks(obj, depth - 1), innermost) if depth > 1 else (innermost,):
+                marking = known[mark] = known.get(mark) or self._within(marking, mark, obj, owner)
+            return marking
 
         return marking_of
+
+    def _within(self, outer: Marking, mark: Handle, obj: Handle, owner: Ref | None) -> Marking:
+        keys, stand_in = outer.keys, outer.stand_in
+        if owner and (mcid := _mcid(mark)) is not None:
+            keys |= {(owner, mcid)}
+        if self._may_have_actual_text and (written := _actual_text(mark)) is not None:
+            self._actual_texts[mark] = obj, written
+            stand_in = stand_in or StandIn(mark, decode_text(written))
+        return Marking(keys, stand_in, outer.artifact or _is_artifact(mark))
 
     @property
     def has_actual_text(self) -> bool:

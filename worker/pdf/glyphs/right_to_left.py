@@ -53,44 +53,60 @@ class RightToLeftRuns:
         self._styles: dict[Handle | None, _Style] = {}
 
     def read(self, start: int, end: int) -> Iterator[Line]:
-        for row in _rows([self._place(span, cell) for span, cell in self._glyphs(start, end)]):
+        for row in _rows(self._place(*self._glyphs(start, end))):
             _move_last_space_out(row)
             row.sort(key=attrgetter("middle"), reverse=self._backward)
             yield from map(self._run, _parts(row))
 
-    def _glyphs(self, start: int, end: int) -> list[tuple[range, Rect]]:
+    def _glyphs(self, start: int, end: int) -> tuple[list[range], list[Rect]]:
         """The letters of a ligature, and the halves of a surrogate pair, share one glyph and so one cell."""
         text = self._spelling.text
-        glyphs: list[tuple[range, Rect]] = []
+        spans: list[range] = []
+        cells: list[Rect] = []
         latest = None
-        for at, cell in enumerate(map(self._characters.cell, range(start, end)), start):
+        for at, cell in enumerate(self._characters.cells(range(start, end)), start):
             if text[at] == NOTHING or (text[at] == " " and cell[1] == cell[3]):
                 continue
             if cell == latest:
-                glyphs[-1] = range(glyphs[-1][0].start, at + 1), cell
+                spans[-1] = range(spans[-1].start, at + 1)
             else:
-                glyphs.append((range(at, at + 1), cell))
-            latest = cell
-        return glyphs
+                spans.append(range(at, at + 1))
+                cells.append(latest := cell)
+        return spans, cells
 
-    def _place(self, span: range, cell: Rect) -> _Placed:
-        characters, first = self._characters, span.start
-        obj = characters.object(first)
-        style = self._styles.get(obj) or self._styles.setdefault(
-            obj, _Style(*characters.font(first), self._marking_of(obj))
-        )
-        text = self._spelling.read(first, span.stop)
-        if len(span) > 1 and not any(map(self._spelling.is_substituted, span)):
-            text = _turn_ligature(text)
-        origin = characters.origin(first) * style.direction.conjugate()
-        if mark := is_mark(text):
-            left, _, right, _ = project(characters.boxes([first])[0], style.direction)
-        else:
-            left, _, right, _ = cell if style.direction is ACROSS else project(cell, style.direction)
-            # A tail that reaches under the next glyph does not narrow the gap to it.
-            left = origin.real if left < origin.real < right else left
-        is_letter = not mark and bool(text.strip())
-        return _Placed(left, right, (left + right) / 2, text, span, cell, origin.imag, style, is_letter)
+    def _place(self, spans: list[range], cells: list[Rect]) -> list[_Placed]:
+        characters, firsts = self._characters, [span.start for span in spans]
+        objects, origins = map(characters.object, firsts), characters.origins(firsts)
+        placed = []
+        for span, cell, text, obj, origin in zip(
+            spans, cells, self._texts(spans), objects, origins, strict=True
+        ):
+            style = self._styles.get(obj) or self._add_style(obj, span.start)
+            left, _, right, _ = cell
+            if (direction := style.direction) is not ACROSS:
+                origin *= direction.conjugate()
+                left, _, right, _ = project(cell, direction)
+            if mark := is_mark(text):
+                left, _, right, _ = project(characters.boxes([span.start])[0], direction)
+            elif left < origin.real < right:
+                left = origin.real  # a tail that reaches under the next glyph does not narrow the gap to it
+            is_letter = not mark and bool(text.strip())
+            placed.append(
+                _Placed(left, right, (left + right) / 2, text, span, cell, origin.imag, style, is_letter)
+            )
+        return placed
+
+    def _texts(self, spans: list[range]) -> list[str]:
+        spelling = self._spelling
+        texts = spelling.read_each(spans)
+        for at, span in enumerate(spans):
+            if len(span) > 1 and not any(map(spelling.is_substituted, span)):
+                texts[at] = _turn_ligature(texts[at])
+        return texts
+
+    def _add_style(self, obj: Handle | None, index: int) -> _Style:
+        style = self._styles[obj] = _Style(*self._characters.font(index), self._marking_of(obj))
+        return style
 
     def _run(self, glyphs: Sequence[_Placed]) -> Line:
         letters = [glyph for glyph in glyphs if glyph.is_letter] or glyphs
@@ -117,8 +133,14 @@ class RightToLeftRuns:
 
 def _rows(glyphs: list[_Placed]) -> list[list[_Placed]]:
     """By baseline. Vowel marks stand above and below theirs, so letters set it."""
+    letters = [glyph for glyph in glyphs if glyph.is_letter]
     rows: list[list[_Placed]] = []
-    for glyph in sorted(glyphs, key=attrgetter("is_letter"), reverse=True):
+    latest = None
+    for glyph in letters + [glyph for glyph in glyphs if not glyph.is_letter]:
+        if len(rows) == 1 and latest and glyph.style is latest.style and glyph.baseline == latest.baseline:
+            rows[0].append(glyph)  # nearly every glyph
+            continue
+        latest = glyph
         reach = glyph.style.size * (LINE_SHIFT if glyph.is_letter else 1)
         for row in rows[-_ROWS_AT_ONCE:]:
             if (

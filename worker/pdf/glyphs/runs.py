@@ -136,8 +136,10 @@ class Runs:
         """None where the first and the last glyph are on two lines."""
         characters = self._characters
         direction, size = characters.font(first)
-        origin = characters.origin(first) * direction.conjugate()
-        baseline, drop = origin.imag, origin - characters.origin(last) * direction.conjugate()
+        origin, last_origin, rect = characters.ends(first, last)
+        if direction is not ACROSS:
+            origin, last_origin = origin * direction.conjugate(), last_origin * direction.conjugate()
+        baseline, drop = origin.imag, origin - last_origin
         is_column = False
         if abs(drop.imag) > size / 10:
             if self._is_raised(first, last, direction):
@@ -145,7 +147,6 @@ class Runs:
             is_column = abs(drop.imag) > LINE_SHIFT * size
             if is_column and not (abs(drop.real) < size / 2 and drop.imag > size * (last - first) / 3):
                 return None
-        rect = characters.cells_around(first, last)
         left, _, right, _ = rect if direction is ACROSS else project(rect, direction)
         while self._text[end : end + 1] == NOTHING:
             end += 1
@@ -167,13 +168,19 @@ class Runs:
         gap = COLUMN_GAP * run.size
         if is_one_object and run.right - run.left < _WIDE_LETTER * (last - first) * run.size + gap:
             return []
-        origin, cell, turn = self._characters.origin, self._characters.cell, run.direction.conjugate()
-        cuts = []
-        for space in _SPACES.finditer(self._text, first, last):
-            start, end = space.span()
-            if abs((origin(end) * turn).real - project(cell(start - 1), run.direction)[2]) > gap:
-                cuts.append(end)
-        return cuts
+        spaces = list(map(re.Match.span, _SPACES.finditer(self._text, first, last)))
+        if not spaces:
+            return []
+        after = [end for _, end in spaces]
+        origins, cells = self._characters.origins(after), self._characters.cells([at - 1 for at, _ in spaces])
+        if (direction := run.direction) is not ACROSS:
+            origins = (origin * direction.conjugate() for origin in origins)
+            cells = [project(cell, direction) for cell in cells]
+        return [
+            at
+            for at, origin, cell in zip(after, origins, cells, strict=True)
+            if abs(origin.real - cell[2]) > gap
+        ]
 
 
 def _starts_inside(outer: Rect, inner: Rect) -> bool:

@@ -16,9 +16,10 @@ from .characters import NOTHING, WRAP_HYPHEN, Characters
 from .marks import Marking
 from .spaces import Spaces
 
-_LINE = re.compile(f"[^\r\n{WRAP_HYPHEN}]+{WRAP_HYPHEN}?|{WRAP_HYPHEN}")
-_UNUSUAL = re.compile("[^ -~\r\n]")
+_UNUSUAL = re.compile("[^ -~\r\n]+")
+_USUAL = bytes(range(0x20, 0x7F)) + b"\r\n"
 _SOFT_HYPHEN_IN_LINE = re.compile("\xad(?<!-\xad)(?! ?\r| ?$)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 # In right-to-left text PDFium reverses the halves of a surrogate pair too.
 _REVERSED_PAIR = re.compile("[\udc00-\udfff][\ud800-\udbff]")
 # Some fonts give their one hyphen glyph all the characters that share it.
@@ -58,11 +59,20 @@ class Spelling:
 
     def read(self, start: int, end: int) -> str:
         text = self.text[start:end]
-        if self._substitutes:
+        if self._substitutes and not self._substitutes.keys().isdisjoint(range(start, end)):
             text = "".join(map(self._substitutes.get, range(start, end), text))
         elif text.isascii() and text.isprintable():
             return text
         return _spell_glyph(text) if end - start == 1 else _spell(text)
+
+    def read_each(self, glyphs: Iterable[range]) -> list[str]:
+        text, substitutes = self.text, self._substitutes
+        return [
+            _spell_glyph(text[span.start : span.stop])
+            if not substitutes or substitutes.keys().isdisjoint(span)
+            else self.read(span.start, span.stop)
+            for span in glyphs
+        ]
 
     def read_glyph(self, index: int) -> str:
         """The first half of a surrogate pair stands for both, and a soft hyphen for nothing."""
@@ -102,17 +112,28 @@ class Spelling:
             self.lines = self._find_lines()
 
     def _find_lines(self) -> list[tuple[int, int]]:
-        return list(map(re.Match.span, _LINE.finditer(self.text)))
+        """A hyphen at a wrap ends its line, though PDFium puts no break after it."""
+        cut = self.text.replace("\r", "\n").replace(WRAP_HYPHEN, WRAP_HYPHEN + "\n")
+        lines, start = [], 0
+        for line in cut.split("\n"):
+            if line:
+                lines.append((start, start := start + len(line)))
+            start += line[-1:] != WRAP_HYPHEN
+        return lines
 
     def _find_unmapped(self) -> Iterator[int]:
         """PDFium gives a glyph's code where it has no Unicode, so such glyphs mostly look unusual."""
         everything = range(len(self.text))
         if len(everything) > _FEW:
             ends = [at for start, end in self.lines for at in (start, end - 1)]
-            unusual = list(map(re.Match.start, _UNUSUAL.finditer(self.text)))
-            if next(self._characters.unmapped(ends + unusual), None) is None:
+            if next(self._characters.unmapped(ends + self._find_unusual()), None) is None:
                 return iter(())
         return self._characters.unmapped(everything)
+
+    def _find_unusual(self) -> list[int]:
+        if self.text.isascii() and not self.text.encode().translate(None, _USUAL):
+            return []
+        return [at for found in _UNUSUAL.finditer(self.text) for at in range(*found.span())]
 
     def _unmapped(self, at: int) -> str:
         obj, code = self._characters.object(at), self.text[at]
@@ -187,10 +208,11 @@ class Spelling:
 
 
 def _spell(text: str) -> str:
-    if _REVERSED_PAIR.fullmatch(text):
-        text = text[::-1]
-    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    return _MANIFOLD_HYPHEN.sub("-", respell(text.replace(WRAP_HYPHEN, "-")))
+    if _SURROGATE.search(text):
+        text = text[::-1] if _REVERSED_PAIR.fullmatch(text) else text
+        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = respell(text.replace(WRAP_HYPHEN, "-"))
+    return _MANIFOLD_HYPHEN.sub("-", text) if SOFT_HYPHEN in text else text
 
 
 _spell_glyph = lru_cache(maxsize=1024)(_spell)
