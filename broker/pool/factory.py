@@ -23,6 +23,8 @@ from .launch import default_command, launch
 from .process import Process
 
 _USUAL_PARSERS: frozenset[Parser] = frozenset({"pdf", "docx"})
+# A host that has just made its broker is likely to name a file this soon, which may need only one of them.
+_FIRST_DOCUMENT_SECONDS = 0.02
 
 
 class Factory:
@@ -39,6 +41,13 @@ class Factory:
         self._may_fork = sys.platform == "linux"
         self._closed = False
         self._template_lock = threading.RLock()
+        self._may_load = threading.Event()
+
+    def expect(self, parsers: frozenset[Parser]) -> None:
+        """A document that needs these has arrived."""
+        if not parsers <= self.parsers:
+            self.parsers |= parsers
+            self._may_load.set()
 
     def start(self) -> Process:
         try:
@@ -123,6 +132,8 @@ class Factory:
         return process
 
     def _load(self, process: Process) -> None:
+        if not self._may_load.wait(_FIRST_DOCUMENT_SECONDS):
+            self._may_load.set()
         # The first document may arrive while the usual parsers load, and should not wait for the other one.
         while missing := (self.parsers or _USUAL_PARSERS) - process.parsers:
             process.ask(Load(parser := max(missing)))

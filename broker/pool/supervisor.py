@@ -182,7 +182,7 @@ class Supervisor:
 
     def _schedule(self, job: Job[Any]) -> None:
         assert job.file.handle
-        self._factory.parsers |= job.file.handle.parsers
+        self._factory.expect(job.file.handle.parsers)
         self._scheduler.set_stage(job, Stage.IN_LINE if job.in_batch else Stage.ACTIVE)
 
     def _note_releases(self) -> None:

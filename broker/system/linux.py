@@ -1,5 +1,7 @@
 """Processes on Linux."""
 
+from __future__ import annotations
+
 import os
 import select
 import signal
@@ -7,8 +9,11 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from ...protocol.protections import Mechanism
 from . import posix
+
+TYPE_CHECKING = False  # the command starts its worker sooner without `typing`
+if TYPE_CHECKING:
+    from ...protocol.protections import Mechanism
 
 assert sys.platform == "linux"
 
