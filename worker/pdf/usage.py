@@ -7,12 +7,15 @@ from ...protocol.limits import PdfLimits
 from .content.scanned import KeptForms
 from .limitation import Quota
 from .objects import Ref
+from .writing import Id
 
 
 class Usage:
     def __init__(self, limits: PdfLimits) -> None:
         self.input = Quota(limits, "input_bytes_per_document")
         self.forms = KeptForms()
+        self.fonts_found: set[Id] = set()
+        """Fonts that need no CJK font of the system's."""
         self._charged: set[Ref] = set()
         self._record: dict[Ref, int] | None = None
 

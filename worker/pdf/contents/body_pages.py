@@ -1,11 +1,12 @@
 """The pages in which entries are looked up, read as they are needed."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import TypeVar
 
 from ....protocol.results import Notice
+from ....protocol.values import Rect
 from ....protocol.viewing import Link
 from ..context import Context
 from ..glyphs.whole_page import read_page
@@ -46,6 +47,8 @@ class BodyPage:
         self.size = sum(len(run.text) for run in text.runs)
         self._links = links
         self.neighbourhood: Neighbourhood | None = None
+        self.measure: Callable[[Iterable[Line]], Rect | None] = lambda _: None
+        """The rectangle of some of its lines, or None where only reading the page again can tell."""
 
     @cached_property
     def finder(self) -> TitleFinder:
@@ -108,6 +111,12 @@ class Body:
         self._entries = Quota(context.limits, "contents_entries")
         self._charged: set[int] = set()
         self._list_ends: dict[int, int] = {}
+        self.keeps_rects = False
+        """That takes a little time, which is spent only once there are entries to look up."""
+
+    def texts(self) -> dict[int, PageText]:
+        """Those of the pages that were read whole, and are still kept."""
+        return {index: page.text for index, page in self._kept.items() if page.text.runs}
 
     def charge(self, index: int, entries: int) -> None:
         """Each page is charged once."""
@@ -203,7 +212,7 @@ class Body:
         read = BodyPage(PageText.empty(index), [], {})
         try:
             with self._context.reading():
-                read = _read_page(self._context, self.pages[index])
+                read = _read_page(self._context, self.pages[index], self.keeps_rects)
         except Limitation as limitation:
             yield limitation.notice(index)
         yield None
@@ -215,11 +224,16 @@ class Body:
         return read
 
 
-def _read_page(context: Context, page: Page) -> BodyPage:
+def _read_page(context: Context, page: Page, keeps_rects: bool) -> BodyPage:
     with read_page(context, page) as (text, extraction):
         numbered = (run for run in text.runs if run.spans and ends_in_number(run))
         faces = {run.spans[-1].stop: extraction.last_face(run) for run in islice(numbered, _CROWDED)}
-    return BodyPage(text, [link for link in read_links(context, page) if link.page_index is not None], faces)
+        read = BodyPage(
+            text, [link for link in read_links(context, page) if link.page_index is not None], faces
+        )
+        if keeps_rects:
+            read.measure = extraction.keep_rects()
+    return read
 
 
 def _close_together(entries: list[Entry]) -> list[Entry]:

@@ -56,6 +56,7 @@ class Detector:
         """Whether the contents start on a page. If so, they are read to their end."""
         if not (yield from self._body.page(first)).may_be_contents:
             return False
+        self._body.keeps_rects = True
         placer = Placer(self._context, self._body, self._labels, body_start)
         for index in range(first, len(self._body.pages)):
             page = yield from self._body.page(index)

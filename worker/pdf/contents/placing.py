@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from ....protocol.values import Rect
 from ..context import Context
 from ..labels import Labels
 from ..limitation import Quota
@@ -30,6 +31,8 @@ class Placed(NamedTuple):
     """The rows of the contents that the title was read from. The last one has the page number or link."""
     page_index: int
     lines: range
+    rect: Rect | None
+    """None where the page must be read again to measure it."""
 
 
 class Placer:
@@ -149,10 +152,13 @@ class Placer:
         for title, rows in entry.readings:
             matches = yield from self._body.find(title, index, source)
             if free := [match for match in matches if (index, match.lines.stop) not in self._taken]:
-                lines = self._choose(free, entry, (yield from self._body.page(index))).lines
+                page = yield from self._body.page(index)
+                lines = self._choose(free, entry, page).lines
                 self._taken.add((index, lines.stop))
                 self._latest, self._reached = (index, lines.stop), max(index, self._start)
-                return Placed(title, rows, index, lines)
+                return Placed(
+                    title, rows, index, lines, page.measure(page.text.lines[lines.start : lines.stop])
+                )
         return None
 
     def _choose(self, matches: list[Match], entry: Entry, page: BodyPage) -> Match:

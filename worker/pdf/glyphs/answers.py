@@ -1,7 +1,7 @@
 """Asking PDFium about many characters at once, in a loop that never returns to Python."""
 
 import ctypes
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import repeat
 from struct import Struct
 from typing import Any
@@ -26,12 +26,15 @@ class Answers:
         ]
 
     def of(self, text: ctypes.c_void_p, indexes: Sequence[int]) -> list[Any]:
-        answers: list[Any] = []
-        for start in range(0, len(indexes), _AT_ONCE):
-            answers += self._some(text, indexes[start : start + _AT_ONCE])
-        return answers
+        return list(self._answer.iter_unpack(self.packed(text, indexes)))
 
-    def _some(self, text: ctypes.c_void_p, indexes: Sequence[int]) -> Iterator[Any]:
+    def packed(self, text: ctypes.c_void_p, indexes: Sequence[int]) -> bytes:
+        if len(indexes) > _AT_ONCE:
+            starts = range(0, len(indexes), _AT_ONCE)
+            return b"".join([self.packed(text, indexes[start : start + _AT_ONCE]) for start in starts])
         if not all(map(self._call, repeat(text), indexes, *self._places)):
             raise pdfium.unreadable()
-        return self._answer.iter_unpack(self._view[: len(indexes) * self._answer.size])
+        return self._view[: len(indexes) * self._answer.size].tobytes()
+
+    def one(self, packed: bytes, place: int) -> Any:
+        return self._answer.unpack_from(packed, place * self._answer.size)

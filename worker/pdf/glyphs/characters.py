@@ -2,7 +2,7 @@
 
 import ctypes
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, compress, repeat, starmap
 from math import ceil, hypot
@@ -186,10 +186,12 @@ class Characters:
     def rect(self, indexes: Sequence[int]) -> Rect | None:
         """The union of the tight boxes, if PDF's numbers can express it."""
         boxes = self.boxes(indexes)
-        if all(starmap(_is_flat, boxes)):
-            # No font on this machine has these glyphs. The file's own metrics still say where they stand.
-            boxes = self.cells(indexes)
-        return enclose(boxes) if boxes and abs(sum(chain.from_iterable(boxes))) < FAR else None
+        # Where no font on this machine has the glyphs, the file's own metrics still say where they stand.
+        return union(boxes if has_outlines(boxes) else self.cells(indexes))
+
+    def keep_boxes(self) -> Callable[[int], Rect]:
+        """Each index's tight box, also after the page is closed."""
+        return partial(_BOXES.one, _BOXES.packed(self._pointer, range(self.count)))
 
     def count_objects(self, span: range) -> int:
         """How many text objects follow each other in these characters."""
@@ -198,6 +200,14 @@ class Characters:
     def object_boxes(self, count: int) -> list[Rect]:
         """Around the glyphs of each of the objects that were last counted."""
         return _OBJECT_BOXES.of(self._pointer, range(count))
+
+
+def union(boxes: Sequence[Rect]) -> Rect | None:
+    return enclose(boxes) if boxes and abs(sum(chain.from_iterable(boxes))) < FAR else None
+
+
+def has_outlines(boxes: Iterable[Rect]) -> bool:
+    return not all(starmap(_is_flat, boxes))
 
 
 def quarter_turns(direction: complex) -> int:

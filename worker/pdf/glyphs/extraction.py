@@ -15,7 +15,7 @@ from ..pdfium import Handle
 from ..text.face import Face
 from ..text.line import Line, enclose
 from ..text.marked import StandIn
-from .characters import Characters
+from .characters import Characters, has_outlines, union
 from .marks import Marking
 from .page_objects import PageObjects
 from .runs import Runs
@@ -59,7 +59,17 @@ class Extraction:
 
     def rect(self, lines: Iterable[Line]) -> Rect | None:
         """The union of the tight glyph boxes, without white space."""
-        return self._characters.rect(self._spelling.inked([span for line in lines for span in line.spans]))
+        return self._characters.rect(self._inked(lines))
+
+    def keep_rects(self) -> Callable[[Iterable[Line]], Rect | None]:
+        """The same, for use after it is closed. Glyphs that have no outlines then give None."""
+        box_of = self._characters.keep_boxes()
+
+        def rect(lines: Iterable[Line]) -> Rect | None:
+            boxes = list(map(box_of, self._inked(lines)))
+            return union(boxes) if has_outlines(boxes) else None
+
+        return rect
 
     def cells(self, line: Line) -> list[tuple[str, Rect]]:
         """Each glyph's text and cell, without white space. `ActualText` gets the cells that it covers."""
@@ -78,6 +88,9 @@ class Extraction:
         if not inked or not (obj := self._characters.object(inked[-1])):
             return Face(line.size)
         return Face.named(self._characters.font(inked[-1])[1], pdfium.font_name(obj))
+
+    def _inked(self, lines: Iterable[Line]) -> list[int]:
+        return self._spelling.inked([span for line in lines for span in line.spans])
 
     def _add_pictured_text(self, page: PageObjects, pictured: Mapping[Handle, Line]) -> None:
         painted = {obj: rank for rank, obj in enumerate(page.painted())}

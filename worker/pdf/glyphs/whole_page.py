@@ -121,12 +121,12 @@ class _WholePage:
 
     def _lacks_cjk_font(self) -> bool:
         """Where the system has no font to stand in, glyphs have no width, and PDFium drops lone ones."""
-        fonts = self._content.resources.category("/Font")
+        fonts, known = self._content.resources.category("/Font"), self._content.context.usage.fonts_found
         for font in () if fonts is None else fonts.values():
-            for part in (isinstance(font, Dictionary) and array(font, "/DescendantFonts")) or ():
-                descriptor = dictionary(part, "/FontDescriptor") if isinstance(part, Dictionary) else None
-                if descriptor is None or not any(key in descriptor for key in _FONT_FILES):
+            if isinstance(font, Dictionary) and font.objgen not in known:
+                if _lacks_program(font):
                     return True
+                known.update([font.objgen] * font.is_indirect)
         return False
 
     def _holds(self, name: bytes) -> bool:
@@ -162,7 +162,17 @@ class _WholePage:
         return False
 
 
+def _lacks_program(font: Dictionary) -> bool:
+    for part in array(font, "/DescendantFonts") or ():
+        descriptor = dictionary(part, "/FontDescriptor") if isinstance(part, Dictionary) else None
+        if descriptor is None or not any(key in descriptor for key in _FONT_FILES):
+            return True
+    return False
+
+
 def _main_direction(runs: list[Line]) -> complex:
+    if all(run.direction is ACROSS for run in runs):
+        return ACROSS
     lengths: Counter[complex] = Counter()
     for run in runs:
         lengths[run.direction] += len(run.text)

@@ -87,6 +87,8 @@ class _Auto:
         if self._exact.has_headings:
             yield _UNCONFIRMED
             return Chosen(self._exact, bookmarks.sections)
+        if self._tagged is None:
+            return _listed(contents)
         return _tags(self._declarations, self._tagged, _tagged_headings(None), None)
 
     def _tags_suffice(self, tagged: Tagged) -> Generator[None, None, bool]:

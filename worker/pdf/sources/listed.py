@@ -73,12 +73,15 @@ class ListedHeadings(ABC, Generic[_T]):
             with self._context.reading():
                 page = self._context.pages[place]
                 notices += self._limit_notices(page)
-                located = self.read(page)[1] if self.count_on(page) else []
+                located = self._locate_on(page) if self.count_on(page) else []
         except Limitation as limitation:
             located = self._unlocated(self._on(page), page) if page else []
             notices.append(limitation.notice(place))
         yield from (*notices, None)
         return [heading for heading, _ in located]
+
+    def _locate_on(self, page: Page) -> list[Located]:
+        return self.read(page)[1]
 
     def _on(self, page: Page) -> list[_T]:
         return self._by_page.get(page.ref, [])[: self._context.response.headings_per_page]

@@ -28,11 +28,12 @@ class BlockWriter:
         for place, part in enumerate(block.parts):
             between = _add_separator(between, part.before)
             for fragment in fragments.get(place, ()):
-                text = fragment.text()
-                words = _label(text.text) if part.is_label and block.kind == "item" else text.text
-                yield from self._add(
-                    text._replace(text=words.replace("\t", " "), kind=block.kind), between, fragment
-                )
+                text, page_index, _, rect, _ = fragment.text()
+                words = _label(text) if part.is_label and block.kind == "item" else text
+                if ended := self._add(
+                    Text(words.replace("\t", " "), page_index, block.kind, rect), between, fragment
+                ):
+                    yield _finished(ended)
                 between, self._latest = "", fragment
         if self._held and block.kind == "row":
             self._held = self._held._replace(text=self._held.text + between + block.after)
@@ -45,20 +46,21 @@ class BlockWriter:
         if held:
             yield _finished(held)
 
-    def _add(self, text: Text, between: str, fragment: Fragment) -> Iterator[Text]:
+    def _add(self, text: Text, between: str, fragment: Fragment) -> Text | None:
+        """Gives the fragment that this one ends."""
         held = self._held
         if held is None:
-            self._held = text._replace(text=between + text.text)
-        elif not between:
+            self._held = text._replace(text=between + text.text) if between else text
+            return None
+        if not between:
             held, self._held = continue_block(held, text._replace(kind=held.kind), fragment.wraps)
-            yield _finished(held)
-        elif held.page_index == text.page_index and held.rect and text.rect:
-            self._held = held._replace(
-                text=held.text + between + text.text, rect=enclose((held.rect, text.rect))
-            )
-        else:
-            self._held = text._replace(joint=" " if between == " " else "")
-            yield _finished(held._replace(text=held.text + between))
+            return held
+        if held.page_index == text.page_index and held.rect and text.rect:
+            rect = enclose((held.rect, text.rect))
+            self._held = Text(held.text + between + text.text, held.page_index, held.kind, rect, held.joint)
+            return None
+        self._held = text._replace(joint=" " if between == " " else "")
+        return held._replace(text=held.text + between)
 
     def _goes_on(self, block: TaggedBlock, fragment: Fragment) -> bool:
         """Some producers tag each page's share of a paragraph as a paragraph of its own."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from pikepdf import Dictionary, Name
 
 from ..limitation import Limitation
@@ -15,19 +16,19 @@ from .tree import NODES_PER_PAUSE, Steps, Tree, Trimmed
 _WHOLE: Trimmed = {}
 
 
-class Enter(NamedTuple):
+class Enter(Struct, gc=False):
     ref: Ref
     """Empty for an element that is written in place: nothing can refer to it."""
     node: Node
     parent: Ref
 
 
-class Leave(NamedTuple):
+class Leave(Struct, gc=False):
     ref: Ref
     node: Node
 
 
-class Marked(NamedTuple):
+class Marked(Struct, gc=False):
     """Marked content that an element lists."""
 
     page: Ref
@@ -41,7 +42,7 @@ class Marked(NamedTuple):
 Event = Enter | Leave | Marked | Limitation
 
 
-class _Open(NamedTuple):
+class _Open(Struct, gc=False):
     ref: Ref
     node: Node
     kids: Iterator[Any]
@@ -66,7 +67,7 @@ def expand(
     while path:
         holder = path[-1]
         for kid in holder.kids:
-            node = tree.nodes.direct(kid)
+            node: Any = kid if type(kid) is int else tree.nodes.direct(kid)
             if not _is_element(node):
                 if (content := _content(tree, node, holder)) is not None:
                     yield content
@@ -96,7 +97,7 @@ def _content(tree: Tree, kid: Any, holder: _Open) -> Marked | Limitation | None:
     if type(kid) is int:
         return Marked(holder.page, (holder.page, kid), holder.ref, holder.stand_in)
     if type(kid) is not Node:
-        # An array is left only where it holds ittree.
+        # An array is left only where it holds itself.
         return None if kid is None else fault("structure_cycle" if type(kid) is list else "structure_broken")
     if kid.StmOwn is not None:
         return fault("stream_owner")

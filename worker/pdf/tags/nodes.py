@@ -80,6 +80,8 @@ class Nodes(dict[Ref, Any]):
 
     def kids(self, entries: Any) -> list[Any]:
         """The entries of a `K` in order, with arrays flattened. An indirect entry stays a reference."""
+        if type(entries) is int:
+            return [entries]
         kids: list[Any] = []
         pending: list[Any] = [entries]
         arrays: set[Ref] = set()

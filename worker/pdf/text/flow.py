@@ -1,8 +1,8 @@
 """Paragraphs that go on in the next column or on the next page."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...reader import Text
@@ -19,7 +19,7 @@ _NOTE_SIZE = 0.93
 _PLAIN_BULLETS = frozenset(BULLETS) - frozenset("✓✔□■○●◆◇・·")
 
 
-class Fragment(NamedTuple):
+class Fragment(Struct, gc=False):
     paragraph: Paragraph
     page_index: int
     wraps: Wraps
@@ -27,7 +27,9 @@ class Fragment(NamedTuple):
     def text(self) -> Text:
         """Its end is still as it is drawn."""
         lines = self.paragraph.lines
-        return Text(self.wraps.join(lines), self.page_index, rect=enclose([line.rect for line in lines]))
+        return Text(
+            self.wraps.join(lines), self.page_index, "paragraph", enclose([line.rect for line in lines])
+        )
 
     def digest(self) -> object:
         """Plain values that tell it from any other."""
@@ -91,7 +93,7 @@ def finished(block: Text) -> Text:
         and text[0] in (BULLETS if block.kind == "item" else _PLAIN_BULLETS)
     ):
         text = f"{BULLET} {text[1:].lstrip()}"
-    return block._replace(text=text)
+    return block if text is block.text else block._replace(text=text)
 
 
 def _goes_on(earlier: Fragment, later: Fragment) -> bool:

@@ -14,11 +14,9 @@ _SENTENCE_END = compile_lazily(r"""[.!?:。．！？：؟।…][\s"'”’»)\]
 
 def finish(text: str) -> str:
     """Joined lines as a result gives them."""
-    return (
-        text.strip()
-        if text.isascii() and text.isprintable() and "  " not in text
-        else collapse(compose(text))
-    )
+    if not text.isascii():
+        text = compose(text)
+    return text.strip() if text.isprintable() and "  " not in text else collapse(text)
 
 
 def is_hangul(character: str) -> bool:

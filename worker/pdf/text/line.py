@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +14,7 @@ from ..objects import Key
 from .bidi import Glyph, read_line
 
 _BLANK = re.compile("[\\s\xad]*")
+_WIDTH, _LEFT, _RIGHT, _SPANS, _GLYPHS = map(attrgetter, ("width", "left", "right", "spans", "glyphs"))
 
 ACROSS, DOWN = 1 + 0j, -1j
 
@@ -94,10 +97,14 @@ def project(rect: Rect, direction: complex) -> Rect:
 
 
 def enclose(rects: Sequence[Rect]) -> Rect:
-    if len(rects) == 1:
-        return rects[0]
-    lefts, bottoms, rights, tops = zip(*rects, strict=True)
-    return min(lefts), min(bottoms), max(rights), max(tops)
+    """Comparisons take half as long as `min` and `max`, and every line and block needs these."""
+    left, bottom, right, top = rects[0]
+    for other_left, other_bottom, other_right, other_top in rects:
+        left = other_left if other_left < left else left
+        bottom = other_bottom if other_bottom < bottom else bottom
+        right = other_right if other_right > right else right
+        top = other_top if other_top > top else top
+    return left, bottom, right, top
 
 
 def is_space(gap: float, before: str, after: str) -> bool:
@@ -118,15 +125,15 @@ def merge(row: Sequence[Line], right_to_left: bool) -> Line:
     if len(row) == 1:
         return row[0]
     inked = [run for run in row if not run.text.isspace()] or row
-    main = max(inked, key=lambda run: run.width)
-    glyphs = _glyphs(row) if any(run.glyphs for run in row) else ()
+    main = max(inked, key=_WIDTH)
+    glyphs = _glyphs(row) if any(map(_GLYPHS, row)) else ()
     return replace(
         main,
         text=read_line(glyphs, main.size, right_to_left) if glyphs else "".join(_with_spaces(row)),
         rect=enclose([run.rect for run in inked]),
-        left=min(run.left for run in inked),
-        right=max(run.right for run in inked),
-        spans=tuple(span for run in row for span in run.spans),
+        left=min(map(_LEFT, inked)),
+        right=max(map(_RIGHT, inked)),
+        spans=tuple(chain.from_iterable(map(_SPANS, row))),
         glyphs=glyphs,
     )
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ....protocol.values import Rect
@@ -20,7 +21,7 @@ class StandIn(NamedTuple):
     text: str
 
 
-class Listed(NamedTuple):
+class Listed(Struct, gc=False):
     """Marked content that an element lists, with the `ActualText` of an element around it."""
 
     key: Key
@@ -45,11 +46,7 @@ class MarkedRuns:
         runs: list[Line] = []
         for stand_in, group in groupby(pieces, attrgetter("stand_in")):
             keys = [piece.key for piece in group]
-            places = dict.fromkeys(
-                [at for key in keys for at in self._places.get(key, ()) if at not in self._taken]
-            )
-            self._taken.update(places)
-            own = [self._runs[at] for at in places]
+            own = self._take(keys)
             if runs and not runs[-1].spans and not (own or stand_in):
                 # Between pictures there is nothing but spaces, which PDFium collapses into the first.
                 runs[-1] = replace(runs[-1], text=f"{runs[-1].text} ")
@@ -61,6 +58,15 @@ class MarkedRuns:
 
     def left(self) -> list[Line]:
         return [run for at, run in enumerate(self._runs) if at not in self._taken]
+
+    def _take(self, keys: list[Key]) -> list[Line]:
+        runs, taken = [], self._taken
+        for key in keys:
+            for at in self._places.get(key, ()):
+                if at not in taken:
+                    taken.add(at)
+                    runs.append(self._runs[at])
+        return runs
 
     def _with_stand_in(self, runs: list[Line], keys: list[Key], stand_in: StandIn) -> list[Line]:
         """An element's `ActualText` stands in for pictures, and for glyphs that have no Unicode."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....protocol.patterns import compile_lazily
 from ....protocol.text import is_unspaced
@@ -26,7 +27,7 @@ _NEIGHBOURS = 4
 _CAPTION = compile_lazily(r"(?:[A-Z]\w{1,11}\.?\s\d[\d.-]*(?::|\. [A-Z])|[図表图] ?\d[\d.-]*[ :：.])")
 
 
-class Paragraph(NamedTuple):
+class Paragraph(Struct, gc=False):
     lines: Sequence[Line]
     room: float = float("inf")
     """How much of the column its last line leaves empty."""

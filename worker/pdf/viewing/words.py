@@ -38,7 +38,7 @@ def read_words(context: Context, page_index: int) -> Iterator[Item]:
 
 
 def _words(fragment: Fragment, boxes: list[LineBoxes]) -> Iterator[Text]:
-    (lines, _), page_index, wraps = fragment
+    lines, page_index, wraps = fragment.paragraph.lines, fragment.page_index, fragment.wraps
     joint: Joint = "\n"
     for line, own_boxes, following in zip(lines, boxes, [*lines[1:], None], strict=True):
         kept, after = _end_of(line, following, wraps)
