@@ -17,6 +17,8 @@ from tests.fuzz.typesetting import WORDS, phrase, typeset
 
 XML_WORDS = [word for word in WORDS if word not in ("\0", "\x02", "\ufffe")]
 QUERY_BYTES = 12
+# No hit ends before a voicing mark or a Hangul vowel, even one that follows a letter of another script.
+LETTER_ENDINGS = ("\u3099", "\uff9e", "\u1161")
 
 
 def word_file(choose):
@@ -30,8 +32,13 @@ def words_of(document):
     """Each with its page, or with None in a Word file."""
     if not document.about.page_count:
         return [(word, None) for each in document.ask(ReadSections()).sections for word in each.text.split()]
-    pages = range(document.about.page_count)
-    return [(word.text, page) for page in pages for word in document.ask(ReadText(page)).words]
+    layers = (document.ask(ReadText(page)) for page in range(document.about.page_count))
+    return [
+        (word.text, layer.page_index)
+        for layer in layers
+        for word in layer.words
+        if not layer.text.startswith(LETTER_ENDINGS, word.start + len(word.text))
+    ]
 
 
 def check(choose):
