@@ -3,8 +3,8 @@
 import io
 from math import ceil, floor
 
+from .. import _IMPORT_LOCK
 from .geometry import PageGeometry, Rotation
-from .import_lock import IMPORT_LOCK
 from .values import Index, Ordinal, Value
 
 # Left, top, right and bottom, in pixels.
@@ -30,7 +30,7 @@ class Picture(Value, frozen=True, kw_only=True):
 
     def png(self) -> bytes:
         """The picture as a PNG file."""
-        with IMPORT_LOCK:
+        with _IMPORT_LOCK:
             from PIL import Image  # slow to import, and few callers need it
 
             Image.preinit()  # or `save` would import its encoders

@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
-from ...protocol.import_lock import IMPORT_LOCK
+from ... import _IMPORT_LOCK
 
 assert sys.platform != "win32"
 
@@ -32,7 +32,7 @@ class PosixChild:
         with suppress(OSError):
             if os.getsid(pid) == self.pid:
                 return True
-        with IMPORT_LOCK:
+        with _IMPORT_LOCK:
             import psutil  # slow to import, and needed only for a launcher that starts another session
 
         with suppress(psutil.Error):

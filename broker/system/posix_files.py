@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
 
-from ...protocol.import_lock import IMPORT_LOCK
+from ... import _IMPORT_LOCK
 
 assert sys.platform != "win32"
 
@@ -44,7 +44,7 @@ def is_read_only(descriptor: int) -> bool:
 
 def private_copy(chunks: Iterable[bytes], *, in_memory: bool) -> int:
     """A read-only descriptor of a file that has lost its name before anything is written to it."""
-    with IMPORT_LOCK:
+    with _IMPORT_LOCK:
         import tempfile  # the command starts its worker sooner without it
 
     writable, path = tempfile.mkstemp(prefix="midashi-")

@@ -1,6 +1,16 @@
 """Verified headings of PDF and Word files that you cannot trust."""
 
+import _thread
+import os as _os
+
 __version__ = "0.2.0"
+
+# The host holds this lock for every late import, and a fork waits for it.
+# A fork in the middle of another thread's import would inherit that module's own lock, held for ever.
+_IMPORT_LOCK = _thread.RLock()
+if hasattr(_os, "register_at_fork"):
+    _release = _IMPORT_LOCK.release
+    _os.register_at_fork(before=_IMPORT_LOCK.acquire, after_in_parent=_release, after_in_child=_release)
 
 # Each name is imported at its first use, so that `import midashi` costs a host next to nothing.
 _NAMES_BY_MODULE = {
@@ -73,8 +83,6 @@ if TYPE_CHECKING:
     from .protocol.viewing import TextLayer as TextLayer
     from .protocol.viewing import Word as Word
 else:
-    from .protocol.import_lock import IMPORT_LOCK as _IMPORT_LOCK
-
     __all__ = sorted(_MODULES)
 
     def __getattr__(name: str) -> object:
