@@ -3,7 +3,8 @@
 import pytest
 
 from fixtures.contents import CHAPTERS, LEFT, LETTER, PITCH, SIZE, TOP
-from tests.pdf.checks import codes
+from midashi.worker.pdf.original import Original
+from tests.pdf.checks import codes, items_of
 from tests.pdf.contents.books import UNNUMBERED, assert_gives
 
 
@@ -105,3 +106,16 @@ def test_the_body_may_start_after_very_long_contents(book, found):
     for at, page in enumerate(pages):
         book.list(page, book.headings[3 * at : 3 * at + 3])
     assert_gives(found(), book.headings)
+
+
+def test_no_page_is_loaded_twice_and_none_after_the_last_heading(book, contents, tmp_path, monkeypatch):
+    book.write(CHAPTERS)
+    book.pdf.pages[2].text("1", at=(300, 40))
+    book.list(contents)
+    for _ in range(20):
+        book.page().text("An appendix with no heading.", at=(LEFT, 600))
+    book.pdf.save(path := tmp_path / "book.pdf")
+    loaded, load = [], Original.load
+    monkeypatch.setattr(Original, "load", lambda self, index: loaded.append(index) or load(self, index))
+    assert [heading.title for heading in items_of(path, "contents")] == [title for _, title in CHAPTERS]
+    assert sorted(loaded) == list(range(2 + len(CHAPTERS)))

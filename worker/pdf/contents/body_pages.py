@@ -31,6 +31,8 @@ _IN_ORDER = 0.7
 # More pages than one search for an offset reads, so that the next search does not read them again.
 _PAGES_KEPT = 96
 _CHARACTERS_KEPT = 1_000_000
+# A longer search would not fit the cache, and each entry would read the same pages again.
+CHARACTERS_SEARCHED = _CHARACTERS_KEPT // 2
 # More entries than fit on a page that people read.
 _CROWDED = 500
 # A running header is told by so many pages on each side.
@@ -139,12 +141,14 @@ class Body:
             matches = [match for match in matches if page.entry_lines.isdisjoint(match.lines)]
         lines = page.text.lines
         matches = [match for match in matches if not source.rules_out(lines[match.lines[-1]])]
-        if any(page.text.is_near_edge(lines[match.lines[-1]]) for match in matches):
-            near = yield from self._neighbourhood(page)
-            body = [match for match in matches if near.is_body(lines[match.lines[-1]])]
-            if body or not (yield from self._heads_its_pages(title, page, matches[0])):
-                return body
-        return matches
+        if not any(page.text.is_near_edge(lines[match.lines[-1]]) for match in matches):
+            return matches
+        is_first = yield from self._heads_its_pages(title, page, matches[0])
+        if is_first and len(matches) == 1:  # it stays whatever the four pages around it show
+            return matches
+        near = yield from self._neighbourhood(page)
+        body = [match for match in matches if near.is_body(lines[match.lines[-1]])]
+        return matches if is_first and not body else body
 
     def _heads_its_pages(self, title: str, page: BodyPage, match: Match) -> Steps[bool]:
         """Some books repeat a section's title over each of its pages. The first of these is its heading."""
@@ -185,15 +189,6 @@ class Body:
                 return False
             self.charge(index, len(page.entries))
         return True
-
-    def fit_to_cache(self, indexes: range) -> Steps[range]:
-        """Cut a range to what the cache holds, or each entry would read the same pages again."""
-        indexes, characters = range(indexes.start, min(indexes.stop, len(self.pages))), 0
-        for index in indexes:
-            characters += (yield from self.page(index)).size
-            if characters > _CHARACTERS_KEPT // 2:
-                return range(indexes.start, index)
-        return indexes
 
     def shows_number(self, index: int, number: PageNumber) -> Steps[bool]:
         return number[:2] in (yield from self.page(index)).printed_numbers

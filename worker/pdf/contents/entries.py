@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from ....protocol.patterns import compile_lazily
 from ....protocol.values import Rect
 from ....protocol.viewing import Link
 from ..text.face import Face
@@ -20,9 +21,9 @@ from ..text.page_text import PageText
 from ..text.wraps import Wraps
 from .page_numbers import FILLING, LEADERS, PageNumber, has_leader, split_page_number
 
-_LEADER = re.compile(f"(?:[{LEADERS}] ?){{5}}")
+_LEADER = compile_lazily(f"(?:[{LEADERS}] ?){{5}}")
 _LEADING_NUMBER = re.compile(r"\s*(\d{1,4})\s+(?=\S)")
-_CAPTION = re.compile(
+_CAPTION = compile_lazily(
     r"""(?: fig(?:ure|ura|uur|ur)? | tab(?:le|leau|elle|el|la|ela|ella)? | abb(?:ildung)? | illustration
           | listing | exhibit | chart | algorithm | equation | example | gráfico | quadro | cuadro | rysunek
           | рис(?:унок)? | таблица | 図表? | 图 | 圖 | 表 | 그림 | 표 | איור | טבלה | شكل | جدول

@@ -1,8 +1,8 @@
 """The page number at the end of a line, and the leader of dots before it."""
 
-import re
 from typing import NamedTuple
 
+from ....protocol.patterns import compile_lazily
 from ..text.line import Line
 from ..text.numbering import roman_value
 
@@ -10,12 +10,12 @@ LEADERS = ".·…‥・･．⋯∙•_․‧\ufffd-"
 FILLING = LEADERS + " \t\u3000\xa0"
 _ROMAN = "(?=[ivxl])l?x{0,3}(?:ix|iv|v?i{0,3})"
 # "12", "3-79", "A-2" or "iv", at the end of a line.
-_PAGE_NUMBER = re.compile(
+_PAGE_NUMBER = compile_lazily(
     rf"(?:(?<![\w-])(\d{{1,2}}|[A-Z]{{1,3}}) ?[-–‐] ?)?(?<!\d)(\d{{1,4}})$|(?<!\w)((?ai:{_ROMAN}))$"
 )
 _DASHES = ("-", "–", "—")
 # "- 12 -"
-_FRAMED_NUMBER = re.compile(r"[-–—] ?(\d{1,4}) ?[-–—]$")
+_FRAMED_NUMBER = compile_lazily(r"[-–—] ?(\d{1,4}) ?[-–—]$")
 _LONGEST_PAGE_NUMBER = 12
 
 

@@ -11,7 +11,7 @@ from ..labels import Labels
 from ..limitation import Quota
 from ..text.matching import Match, fold
 from ..text.points import Point
-from .body_pages import FEWEST_ENTRIES, Body, BodyPage, Steps
+from .body_pages import CHARACTERS_SEARCHED, FEWEST_ENTRIES, Body, BodyPage, Steps
 from .entries import Entry
 from .page_numbers import PageNumber
 
@@ -23,6 +23,8 @@ _LEAD_WITHOUT_LEADERS = 12
 _WITNESSES = 8
 # After so many entries in a row that stand nowhere, a page's others are tried only where they point.
 _MOST_MISSES = 8
+
+_Witness = tuple[Entry, PageNumber]
 
 
 class Placed(NamedTuple):
@@ -105,14 +107,20 @@ class Placer:
         """Try the offset of each nearby page that has this title, and take the one that most entries fit."""
         entry, number = entries[at], entries[at].number
         assert number
+        witnesses = _witnesses(entries[at : at + 4 * _WITNESSES], number.series)
         votes: list[tuple[int, int]] = []
+        characters = 0
         for index in (yield from self._window(number, source)):
+            characters += (yield from self._body.page(index)).size
+            if characters > CHARACTERS_SEARCHED:
+                break
             if (yield from self._stands_on(entry, index, source)):
                 tries.charge()
-                witnesses = entries[at : at + 4 * _WITNESSES]
-                agreeing = yield from self._count_agreeing(witnesses, number, index - number.value, source)
+                agreeing = yield from self._count_agreeing(witnesses, index - number.value, source)
                 is_printed = entry.is_set_apart and (yield from self._body.shows_number(index, number))
                 votes.append((agreeing + is_printed * (FEWEST_ENTRIES - 1), index))
+                if is_printed and agreeing >= max(FEWEST_ENTRIES, len(witnesses)):
+                    break  # the rest of the window is most of a short document, and cannot fit better
         (most, index), (second, _) = sorted([*votes, (0, 0), (0, 0)], reverse=True)[:2]
         if most < FEWEST_ENTRIES or most == second:
             return None
@@ -129,15 +137,12 @@ class Placer:
         else:
             start = yield from self._body.last_with_leaders(self._reached)
             end = start + (_LONGEST_LEAD if source.has_leaders or self._taken else _LEAD_WITHOUT_LEADERS)
-        return (yield from self._body.fit_to_cache(range(start, end)))
+        return range(start, min(end, len(self._body.pages)))
 
-    def _count_agreeing(
-        self, entries: Sequence[Entry], number: PageNumber, offset: int, source: BodyPage
-    ) -> Steps[int]:
-        """How many different titles of one series stand where an offset puts them."""
+    def _count_agreeing(self, witnesses: Sequence[_Witness], offset: int, source: BodyPage) -> Steps[int]:
+        """How many different titles stand where an offset puts them."""
         titles = set()
-        series = ((each, each.number) for each in entries if each.number and each.number[0] == number.series)
-        for entry, own in islice(series, _WITNESSES):
+        for entry, own in witnesses:
             if (yield from self._stands_on(entry, own.value + offset, source)):
                 titles.add(fold(entry.readings[0][0]))
         return len(titles)
@@ -178,6 +183,11 @@ class Placer:
                 match.distance,
             ),
         )
+
+
+def _witnesses(entries: Sequence[Entry], series: str) -> list[_Witness]:
+    numbered = ((each, each.number) for each in entries if each.number and each.number.series == series)
+    return list(islice(numbered, _WITNESSES))
 
 
 def _has_useful_links(entries: Sequence[Entry]) -> bool:
