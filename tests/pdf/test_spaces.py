@@ -11,6 +11,25 @@ def test_letter_spaced_japanese_gets_no_spaces(spelled, gap):
     assert spelled(spread("市長の報告", ADVANCE + 12 * gap)) == "市長の報告"
 
 
+def letters_apart(text, spacing, word_gap):
+    pieces, x = [], 72
+    for letter in text:
+        pieces += [(letter, x)] * (letter != " ")
+        x += 12 * (word_gap - spacing) if letter == " " else ADVANCE + 12 * spacing
+    return placed(*pieces)
+
+
+@pytest.mark.parametrize("text", ["return value", "TABLE OF CONTENTS", "глава первая"])
+@pytest.mark.parametrize("spacing", [0.19, 0.3])
+def test_letter_spaced_words_are_whole(spelled, text, spacing):
+    assert spelled(letters_apart(text, spacing, word_gap=0.9)) == text
+
+
+@pytest.mark.parametrize(("text", "gap"), [("a b c d e", 0.25), ("A B C D E F", 0.33), ("x y z u v w", 1)])
+def test_lone_letters_with_a_words_gap_stay_apart(spelled, text, gap):
+    assert spelled(letters_apart(text, 0, word_gap=gap)) == text
+
+
 def test_a_gap_that_stands_out_in_japanese_is_a_space(spelled):
     assert spelled(placed(("付録", 72), ("用語集", 72 + 2 * ADVANCE + 6))) == "付録 用語集"
 

@@ -68,14 +68,13 @@ class Spaces:
 
     def _ends_number(self, at: int, gap: float) -> bool:
         """Typst parts a heading's number from its title by little more than the gap between two scripts."""
-        if abs(gap - _NUMBER_GAP) > _ROUNDING:
-            return False
-        start = split_number(self._start_of_line(at))
-        return bool(start.number) and not start.rest
+        return abs(gap - _NUMBER_GAP) <= _ROUNDING and self._follows_label(at)
 
-    def _start_of_line(self, at: int) -> str:
-        """The line so far, or its end if it is longer than any label."""
-        return self._text[max(0, at - _LONGEST_LABEL) : at].rpartition("\n")[2]
+    def _follows_label(self, at: int) -> bool:
+        """Whether the line so far is only a number or a bullet."""
+        start = self._text[max(0, at - _LONGEST_LABEL) : at].rpartition("\n")[2]
+        numbered = split_number(start)
+        return bool(LABEL.fullmatch(start) or (numbered.number and not numbered.rest))
 
     def _is_letter_spacing(self, at: int, gap: float) -> bool:
         """Letter-spacing parts all glyphs alike. A space is wider than the gaps beside it."""
@@ -105,7 +104,9 @@ class Spaces:
     def _find_padding(self, spaces: list[int]) -> list[int]:
         """LibreOffice draws a lone space where the script changes, into a gap that is too narrow for it."""
         lone = list(filter(self._is_lone, spaces))
-        rooms = {at: self._room(at) for at in lone if self._is_change_of_script(at) and not self._is_tab(at)}
+        # Word draws the tab after a list's number as a space, however little room is left for it.
+        changes = (at for at in lone if self._is_change_of_script(at) and not self._follows_label(at))
+        rooms = {at: self._room(at) for at in changes}
         if 2 * sum(room < _SQUEEZED for room in rooms.values()) <= len(rooms):
             return [at for at, room in rooms.items() if room < _CRUSHED]
         at_line_end = [
@@ -117,10 +118,6 @@ class Spaces:
         """Whether a space is drawn, but not with the text on either side of it."""
         own = self._characters.object(at)
         return own is not None and self._characters.object(at - 1) != own != self._characters.object(at + 1)
-
-    def _is_tab(self, at: int) -> bool:
-        """Word draws the tab after a list's number as a space, however little room is left for it."""
-        return LABEL.fullmatch(self._start_of_line(at)) is not None
 
     def _is_change_of_script(self, at: int) -> bool:
         sides = self._sides(at)

@@ -13,6 +13,7 @@ from ..pdfium import Handle
 from ..text.line import is_space
 from .accents import Accent, find_accents
 from .characters import NOTHING, WRAP_HYPHEN, Characters
+from .letter_spacing import find_letter_spacing
 from .marks import Marking
 from .spaces import Spaces
 
@@ -53,6 +54,7 @@ class Spelling:
             self._take_out(doubles)
         if accents := find_accents(characters, self.text):
             self._compose(accents)
+        self._close_up(list(find_letter_spacing(characters, self.text, self.lines)))
         if not self.text.isascii():
             self._correct(Spaces(characters, self.text, invisible).corrections())
             self._correct(dict.fromkeys(self._find_hard_hyphens(), "-"))
@@ -188,6 +190,11 @@ class Spelling:
                 between = range(before + 1, after)
                 spaced = is_space(gap, self.text[before], self.text[after])
                 self._substitutes |= dict.fromkeys(between, "") | {before + 1: " " if spaced else ""}
+
+    def _close_up(self, spaces: list[int]) -> None:
+        self._correct(dict.fromkeys(spaces, NOTHING))
+        for at in spaces:
+            self._substitutes.pop(at, None)
 
     def _gap_around(self, at: int) -> tuple[int, int] | None:
         """The glyphs on each side of white space."""
