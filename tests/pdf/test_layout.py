@@ -137,6 +137,13 @@ def test_a_footer_that_is_painted_first_does_not_turn_the_columns_around(paragra
     assert paragraphs() == ["West.", "East.", "Printed at the port"]
 
 
+def test_a_repeated_footer_of_only_a_soft_hyphen_is_no_text(paragraphs, pdf):
+    for name in "ABCD":
+        (page := pdf.page()).text(f"Text of part {name}.", at=(72, 500))
+        page.text("\xad", at=(72, 141))
+    assert paragraphs() == [f"Text of part {name}." for name in "ABCD"]
+
+
 def test_right_to_left_columns_are_read_from_the_right(paragraphs, page):
     first, second = "הסירה חזרה אל הנמל בערב", "והדייגים פרקו את הרשתות"
     column(page, second[::-1], at=(72, 600))

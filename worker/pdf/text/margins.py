@@ -85,9 +85,8 @@ class Margins:
             while end < len(lines) and abs(lines[end].baseline - first.baseline) < _DRIFT * first.size:
                 end += 1
             runs = sorted(lines[start:end], key=_LEFT, reverse=self._right_to_left)
-            yield self._row(
-                merge_runs(runs, self._right_to_left, COLUMN_GAP), edge - first.baseline, count == 0
-            )
+            if merged := merge_runs(runs, self._right_to_left, COLUMN_GAP):
+                yield self._row(merged, edge - first.baseline, count == 0)
             start = end
 
     def _row(self, lines: list[Line], depth: float, is_outermost: bool) -> _Row:
@@ -100,7 +99,7 @@ class Margins:
             numbers = tuple(map(int, _DIGITS.findall(text)))
             ends = words[:1] + words[-1:] if is_outermost else []
             candidates = [number for word in ends if word.isalnum() and (number := _page_number(word))]
-        size = max([line.size for line in lines], default=1)
+        size = max([line.size for line in lines])
         folios = {number - self._index for number in candidates}
         return _Row(lines, depth, size, _DIGITS.sub("", text) if numbers else text, numbers, folios)
 
