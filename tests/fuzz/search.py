@@ -18,7 +18,7 @@ from tests.fuzz.typesetting import WORDS, phrase, typeset
 XML_WORDS = [word for word in WORDS if word not in ("\0", "\x02", "\ufffe")]
 QUERY_BYTES = 12
 # No hit ends before a voicing mark or a Hangul vowel, even one that follows a letter of another script.
-LETTER_ENDINGS = ("\u3099", "\uff9e", "\u1161")
+LETTER_ENDINGS = {"\u3099", "\uff9e", "\u1161"}
 
 
 def word_file(choose):
@@ -37,7 +37,7 @@ def words_of(document):
         (word.text, layer.page_index)
         for layer in layers
         for word in layer.words
-        if not layer.text.startswith(LETTER_ENDINGS, word.start + len(word.text))
+        if LETTER_ENDINGS.isdisjoint(layer.text[word.start + len(word.text) :][:3])
     ]
 
 

@@ -108,7 +108,7 @@ class _Typesetter:
             self._canvas, self._y = self._pdf.page(Rotate=self._pick([0, 0, 90, 180, 270])), 700
 
     def _form(self):
-        form = self._canvas.form((*self._pick(_MATRICES), 0, 0))
+        form = self._canvas.form([Raw(f"{each:.4f}") for each in (*self._pick(_MATRICES), 0, 0)])
         self._canvas.draw(form)
         self._canvas = form
 

@@ -4,8 +4,9 @@ import pytest
 
 from fixtures.pdf import enclose
 from fixtures.pdf_font import NO_UNICODE
-from fixtures.pdf_syntax import Object, Stream
-from tests.pdf.checks import assert_exact, only
+from fixtures.pdf_syntax import Object, Raw, Stream
+from midashi.worker.pdf.glyphs.characters import Characters
+from tests.pdf.checks import assert_exact, only, reader_of
 from tests.pdf.drawing import ADVANCE, lines, placed, remap, shown, spread
 
 
@@ -125,3 +126,22 @@ def test_a_bookmarks_title_loses_its_control_characters_and_nothing_else(read, p
     boxes = page.text(title, at=(72, 500))
     pdf.bookmark(written.encode("utf-16"), page.at(72, 512))
     assert_exact(only(read(pdf, "bookmarks")), title, enclose(boxes))
+
+
+def test_a_glyph_at_no_finite_place_is_passed_over_whatever_errno_holds(pdf, page, tmp_path, monkeypatch):
+    def origin_after_an_overflow(characters, index, origin=Characters.origin):
+        found = origin(characters, index)
+        float("1e999")  # sets `errno` to ERANGE, as a parser may have
+        return found
+
+    monkeypatch.setattr(Characters, "origin", origin_after_an_overflow)
+    page.text("ﬁe\u0301 \u200b 1", at=(72, 765))
+    huge = Raw(f"{3e38:.1f}")
+    (form := page.form((huge, 0, 0, huge, 0, 0))).text("%", at=(72, 700))
+    page.draw(form)
+    for text in ("\u1112\u1161 1", "(a) 1", "%iv 1", "¨ 1"):
+        page.text(text, at=(72, 765))
+    page.text("Tides", at=(72, 500))
+    pdf.save(path := tmp_path / "far.pdf")
+    with reader_of(path) as reader:
+        assert any("Tides" in getattr(item, "text", "") for item in reader.sections("auto"))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import groupby
+from math import hypot
 
 from ....protocol.values import Rect
 from ...characters import SOFT_HYPHEN, UNKNOWN, respell
@@ -165,7 +166,9 @@ class Spelling:
         reach = _BOLD_OFFSET * characters.font(span[0])[1]
         seen: dict[tuple[str, int], list[tuple[complex, Handle]]] = {}
         for at in span:
-            if self.text[at].isspace() or not abs(origin := characters.origin(at)) < 1e9 * reach:
+            origin = characters.origin(at)
+            # `abs` of a complex NaN raises OverflowError whenever C's `errno` is left over from before.
+            if self.text[at].isspace() or not hypot(origin.real, origin.imag) < 1e9 * reach:
                 continue
             obj, cell = characters.object(at), int((origin.real + origin.imag / 2) // (2 * reach))
             near = (each for step in (-1, 0, 1) for each in seen.get((self.text[at], cell + step), ())[-4:])
