@@ -83,3 +83,13 @@ def test_korean_spaces_that_are_bare_gaps_stay(spelled):
 
 def test_a_typesetters_gap_is_no_space_in_korean_that_draws_its_spaces(spelled):
     assert spelled(placed(("모두 200", 72), ("명 이상 참석", 72 + 6 * ADVANCE + 3))) == "모두 200명 이상 참석"
+
+
+def test_a_page_reads_the_same_after_one_that_needed_its_lone_spaces(broker, pdf):
+    japanese = placed(("港の", 72), (" ", 86.4), ("潮", 93.6))
+    latin = placed(("Tide", 72), (" ", 100.8), ("way", 101))
+    for draw in (latin, japanese, japanese, latin):
+        draw(pdf.page())
+    [section] = broker.open(pdf.save()).sections().sections
+    first, *middle, last = (block.text for block in section.blocks)
+    assert (middle, last) == (["港の 潮"] * 2, first)

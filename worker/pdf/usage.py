@@ -16,6 +16,8 @@ class Usage:
         self.forms = KeptForms()
         self.fonts_found: set[Id] = set()
         """Fonts that need no CJK font of the system's."""
+        self.expects_drawn_spaces = False
+        """Whether the latest page needed its lone spaces, as the next mostly does. It only saves time."""
         self._charged: set[Ref] = set()
         self._record: dict[Ref, int] | None = None
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, compress, repeat, starmap
@@ -130,7 +131,8 @@ class Characters:
         return left, bottom, right, top
 
     def cells(self, indexes: Sequence[int]) -> list[Rect]:
-        return [(left, bottom, right, top) for left, top, right, bottom in _CELLS.of(self._pointer, indexes)]
+        sides = array("f", _CELLS.packed(self._pointer, indexes)).tolist()
+        return list(zip(sides[0::4], sides[3::4], sides[2::4], sides[1::4], strict=True))
 
     def ends(self, first: int, last: int) -> tuple[complex, complex, Rect]:
         """The origins of two glyphs, and the box around their cells. Every line needs these."""

@@ -88,14 +88,32 @@ class _WholePage:
     def _read(self, turns: int) -> Extraction:
         if self._is_walked or self._needs_walk():
             return Extraction.of_objects(self._objects, self._objects.characters(turns))
+        usage = self._content.context.usage
+        if usage.expects_drawn_spaces and (extraction := self._read_as_expected(turns)):
+            return extraction
         characters = Characters(self._page, self._limits, turns)
         text = characters.text()
         if text and (text.isascii() or not _NEEDS_DRAWN_SPACES.search(text)):
+            usage.expects_drawn_spaces = False
             return Extraction(characters, text, self._marking_reader())
         if self._objects.inkless:  # PDFium has dropped them
+            usage.expects_drawn_spaces = bool(text)
             characters.close()
             characters = self._objects.characters(turns)
         return Extraction.of_objects(self._objects, characters)
+
+    def _read_as_expected(self, turns: int) -> Extraction | None:
+        """That spares a first look at the text. Where the page turns out otherwise, it is loaded afresh."""
+        objects = self._objects
+        characters = objects.characters(turns)
+        text = characters.text()
+        needing = (found.start() for found in _NEEDS_DRAWN_SPACES.finditer(text))
+        if any(characters.object(at) not in objects.inkless for at in needing):
+            return Extraction(characters, text, objects.texts.__getitem__, objects)
+        characters.close()
+        del self._objects
+        self._page, self._is_walked = PageLoader(self._content, self._survey).whole_page(), False
+        return None
 
     def _marking_reader(self) -> Callable[[Handle], Marking] | None:
         if not (self._listed or self._holds(b"/Artifact")):
