@@ -10,7 +10,8 @@ import pytest
 from fixtures.pdf_syntax import Stream
 from midashi.worker.pdf.excerpt.skimmer import Skimmer
 from midashi.worker.pdf.excerpt.stage import Stage
-from tests.pdf.checks import assert_both_paths_agree, only
+from midashi.worker.pdf.original import Original
+from tests.pdf.checks import assert_both_paths_agree, items_of, only
 from tests.pdf.random_content import RandomContent
 
 
@@ -49,6 +50,26 @@ def test_a_heading_may_rely_on_the_font_or_the_leading_of_earlier_text(read, pdf
     heading = only(read(pdf))
     assert heading.title == "Tides"
     assert heading.rect[1] == pytest.approx(600, abs=1) and heading.y > 615
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "BT 72 680 Td (More) Tj ET",
+        "q BT /F1 9 Tf 72 680 Td (Undone) Tj ET Q",
+        "q BT 72 680 Td ( Q ) Tj /F1 9 Tf ET Q",
+        "BT 72 680 Td (/F1 9 Tf q ) Tj ET",
+        "q 1 Tc BT /F1 9 Tf ET q Q BT 72 680 Td (Nested) Tj ET Q",
+    ],
+)
+def test_a_font_that_skimmed_text_has_set_needs_no_whole_page(pdf, page, tmp_path, monkeypatch, later):
+    page.write(f"BT /F1 9 Tf (q ) Tj /F1 30 Tf 72 700 Td ( Q ) Tj ET {later}")
+    with page.marked(pdf.element("H1")):
+        page.write("BT 72 600 Td (Tides) Tj ET")
+    pdf.save(path := tmp_path / "inherited.pdf")
+    assert_both_paths_agree(path)
+    monkeypatch.delattr(Original, "load")
+    assert [(heading.title, heading.y > 615) for heading in items_of(path)] == [("Tides", True)]
 
 
 @pytest.mark.parametrize("content", [b'/P" ', b"/" + b"a" * 127 + b"q "])

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..content.syntax import Operation
-from .skimmer import without_shows
+from .skimmer import font_left_by, without_shows
 
 _SHOWING = frozenset((b"Tj", b"TJ", b"'", b'"'))
 _NEEDS_LEADING = frozenset((b"T*", b"'", b'"'))
@@ -21,15 +21,33 @@ SETS_FONT = re.compile(rb"(/[^\0\t\n\f\r ()<>\[\]{}/%]*+)\s++[-+.\d]++\s++Tf")
 _RELIES_ON_EARLIER_STATE = re.compile(rb"BT(?>[^(<\[T]++|T(?!f[\s(<\[])|(?<!\s)T){0,40}+(?!Tf)|T\*")
 
 
+class _SkimmedFont:
+    """The font after some skimmed groups. It is looked up only if text relies on it, which is rare."""
+
+    def __init__(self, groups: slice, before: "_Font") -> None:
+        self._groups: slice | None = groups
+        self._font = before
+
+    def find(self, data: bytes) -> bytes | None:
+        font: _Font = self
+        passed = []
+        while isinstance(font, _SkimmedFont):
+            passed.append(font)
+            font = (font._groups and font_left_by(data[font._groups])) or font._font
+        for each in passed:
+            each._groups, each._font = None, font
+        return font
+
+
+# The `Tf` operation in force, or None where it is not understood.
+_Font = bytes | _SkimmedFont | None
+
+
 class TextState(NamedTuple):
     """What `q` saves of the text state, as far as the excerpt does not carry it by itself."""
 
-    font: bytes | None = b""
-    """The `Tf` operation in force, or None where skimming may have passed over one."""
+    font: _Font = b""
     knows_leading: bool = True
-
-
-_UNKNOWN = TextState(None, False)
 
 
 class Cutter:
@@ -77,7 +95,7 @@ class Cutter:
                 return False
             self._parts.append(self._data[start:end])
         if self._data.find(b"BT", start, end) >= 0:
-            self.text = _UNKNOWN
+            self.text = TextState(_SkimmedFont(slice(start, end), self.text.font), knows_leading=False)
             self._knows_position = False
         return True
 
@@ -88,7 +106,7 @@ class Cutter:
         if not self._keeping[-1]:
             self._follow_position(b"Td")
             self._parts.append(moves)
-        elif self._knows_position and self.text.font is not None:
+        elif self._knows_position and self._font() is not None:
             self._show(b"Tj", lines)
         else:
             return False
@@ -158,7 +176,7 @@ class Cutter:
             self._knows_position = False
 
     def _show(self, operator: bytes, written: bytes) -> None:
-        if self.text.font is None:
+        if (font := self._font()) is None:
             self._knows_position = False
         if self._keeping[-1] and not self._knows_position:
             self.decline()
@@ -166,4 +184,8 @@ class Cutter:
             self._carriers.clear()
         else:
             self._carriers.append(len(self._parts))
-        self._parts.append(b"%b\n%b" % (self.text.font or b"", written))
+        self._parts.append(b"%b\n%b" % (font or b"", written))
+
+    def _font(self) -> bytes | None:
+        font = self.text.font
+        return font.find(self._data) if isinstance(font, _SkimmedFont) else font

@@ -35,7 +35,8 @@ _SHOW = rb"%b%bTJ|%b%bTj" % (_ARRAY, _S, _STRING, _S)
 _GLYPHS = rb"(?>\n[-0-9.]{1,20}+ 0 Td <[0-9A-F]{2,4}+> Tj)++"
 _STYLE = rb"rg|RG|scn?|SCN?|[gGkKwJjMi]|%b%b(?:gs|cs|CS|ri|scn|SCN)|\[%b\]%bd" % (_NAME, _S, _GAP, _NUMBERS)
 _PATH = rb"re|[WfBb]\*?|[mlcvyhSsFn]"
-_TEXT = rb"T[dmDL*]|%b|%b[ \n\r]++[-0-9.]{1,20}+[ \n\r]++Tf" % (_SHOW, _NAME)
+_FONT = rb"%b[ \n\r]++[-0-9.]{1,20}+[ \n\r]++Tf" % _NAME
+_TEXT = rb"T[dmDL*]|%b|%b" % (_SHOW, _FONT)
 _SPACING = rb"T[cwzsr]"
 _DRAW = rb"%b%bDo" % (_NAME, _S)
 _BEGIN_MARK = rb"%b%b(?:%b%bBDC|BMC)" % (_NAME, _S, _PROPERTIES, _S)
@@ -104,6 +105,8 @@ _LINES = compile_lazily(_lines())
 _OPERATION = re.compile(_operation())
 _ANY_SHOW = compile_lazily(_SHOW)
 _ANY_STRING = compile_lazily(_STRING)
+# Once the strings are gone, a "q" or "Q" after white space is an operator. Neutral groups do not nest them.
+_SAVED_OR_FONT = compile_lazily(rb"(?s)(?<!\S)q%b.*?\sQ(?![^ \n\r\t/<(\[])|(%b)" % (_END, _FONT))
 _XOBJECT = re.compile(rb"(%b)%bDo" % (_NAME, _S))
 _PAINTS = re.compile(rb"(?<!\S)(?:[fFSsBb]\*?|Do)(?![^\s/<(\[])")
 # Each byte as what it is to the count of tokens. `<<` and `>>` are one token each.
@@ -115,6 +118,13 @@ _MCID = re.compile(rb"/MCID[ \n\r\t-]*+0*+(\d{0,20})")
 def without_shows(lines: bytes) -> bytes:
     """What `over_lines` has passed, less the text."""
     return _ANY_SHOW.sub(b"", lines)
+
+
+def font_left_by(groups: bytes) -> bytes | None:
+    """The last `Tf` that no `Q` undoes, in what `over_neutral` has passed."""
+    if b"Tf" not in groups:
+        return None
+    return next(filter(None, reversed(_SAVED_OR_FONT.findall(_ANY_STRING.sub(b"[", groups)))), None)
 
 
 def count_tokens(skimmed: bytes) -> int:
