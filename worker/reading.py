@@ -43,15 +43,6 @@ class Reading:
         self._progress = 0.0
 
     def step(self, seconds: float) -> Batch[Any] | Indivisible:
-        batch = self._next_batch(seconds)
-        if self._is_share and not _LOCAL_NOTICES.issuperset(notice.code for notice in batch.notices):
-            return Indivisible()
-        return batch
-
-    def close(self) -> None:
-        self._items.close()
-
-    def _next_batch(self, seconds: float) -> Batch[Any]:
         """Read until the time is up, the frame is full or the items end."""
         items: list[Any] = []
         apart: dict[type, list[Any]] = {Notice: [], Seam: [], Memo: []}
@@ -59,10 +50,12 @@ class Reading:
         held_over, self._held_over = self._held_over, []
         for item in itertools.chain(held_over, self._items):
             if item is not None:
-                size = _packed_size(item)
-                if size > room and room < self._room:
+                size, ends_share = _packed_size(item), self._is_share and _concerns_the_whole(item)
+                if (size > room or ends_share) and room < self._room:
                     self._held_over.append(item)
                     break
+                if ends_share:
+                    return Indivisible()
                 room -= size
                 apart.get(type(item), items).append(item)
             if perf_counter() > deadline:
@@ -73,6 +66,9 @@ class Reading:
             self._progress = min(max((items[-1].page_index or 0) / self._page_count, 0), 1)
         notices, seams, memos = map(tuple, apart.values())
         return Batch(tuple(items), notices, last, self._progress, seams, memos)
+
+    def close(self) -> None:
+        self._items.close()
 
     def _fit(
         self, items: Iterator[Item], about: About, limits: ResponseLimits
@@ -120,6 +116,10 @@ def _items(reader: Reader, command: Read) -> Iterator[Item]:
     return reader.headings(
         request.source, None if pages is None else Ascending(pages, reader.about.page_count or 0)
     )
+
+
+def _concerns_the_whole(item: Sendable) -> bool:
+    return isinstance(item, Notice) and item.code not in _LOCAL_NOTICES
 
 
 def _split(block: Text, characters: int) -> Iterator[Piece]:

@@ -93,6 +93,7 @@ class Reading(Job[T]):
         for task in self.tasks:
             task.withdrawn = True
         self._split.discard()
+        self._split.replay.may_fall_short = True
         _ReadTask(self, self._split.replay)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ...protocol.checks import require
+from ...protocol.codes import LIMITATION_CODES
 from ...protocol.replies import Batch
 
 
@@ -25,6 +26,9 @@ class _Tally(NamedTuple):
 class Replay:
     def __init__(self) -> None:
         self._given = self._repeated = _Tally()
+        self._is_limited = False
+        self.may_fall_short = False
+        """What was given came from shares. A quota may stop a reading in one piece before it has all that."""
 
     @property
     def has_given(self) -> bool:
@@ -32,12 +36,20 @@ class Replay:
 
     def rewind(self) -> None:
         self._repeated = _Tally()
+        self._is_limited = False
 
     def news(self, batch: Batch[Any]) -> Batch[Any]:
+        """Once it has diverged, only its notices are news, and one of them must say what it lacks."""
         known = self._given.items - self._repeated.items
         self._repeated = self._repeated.extended(batch.items[:known])
         caught_up = self._repeated.items == self._given.items
-        require(self._repeated == self._given if caught_up else not batch.last, "another answer than before")
+        has_diverged = self._repeated != self._given if caught_up else batch.last
+        self._is_limited |= any(notice.code in LIMITATION_CODES for notice in batch.notices)
+        if has_diverged:
+            require(
+                self.may_fall_short and (self._is_limited or not batch.last), "another answer than before"
+            )
+            return replace(batch, items=())
         if caught_up:
             self._given = self._repeated = self._given.extended(batch.items[known:])
         return replace(batch, items=batch.items[known:]) if known else batch

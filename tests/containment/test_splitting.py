@@ -84,6 +84,19 @@ def test_where_a_seam_does_not_fit_the_rest_comes_from_a_reading_in_one_piece(
     assert titles(scripted(workers).open(file).headings()) == numbers(count)
 
 
+@pytest.mark.parametrize("other", ["[]", "[heading('x')] * 9"])
+def test_a_reading_in_one_piece_may_fall_short_of_the_shares_only_with_a_limitation(scripted, other):
+    share = "yield Notice('token_limit', 0, 'In a share') if index == 4 else heading(index)"
+    limited, silent = (
+        scripted(2).open(divided(share, whole=f"yield from {other}; yield Notice('{code}', 0, 'Whole')"))
+        for code in ("warning_limit", "untagged")
+    )
+    outline = limited.headings()
+    assert (titles(outline), outline.unavailable_reason) == (numbers(4), "warning_limit")
+    with pytest.raises(midashi.WorkerCrashedError, match="another answer"):
+        silent.headings()
+
+
 def test_a_remark_in_a_share_is_passed_on(scripted):
     file = divided("yield heading(index); yield Notice('page_without_text', index, 'Scan')", whole="hang()")
     assert [notice.page_index for notice in scripted(2).open(file).headings().notices] == [*range(8)]

@@ -12,6 +12,7 @@ from midashi.protocol.requests import ReadSections
 from midashi.worker.reader import Text
 from tests.pdf.checks import assert_limited, codes, reader_of
 from tests.pdf.planting import Garden
+from tests.pdf.test_document_quotas import warnings
 
 PAGES = 100
 CUT = PAGES // 2
@@ -118,6 +119,18 @@ def test_the_shares_together_are_held_to_the_quota_on_input(limited, kind):
         assert_limited(document.sections(), "input_limit", truncated=True)
         for _ in range(2):
             assert_limited(document.search("tide"), "input_limit", truncated=True)
+
+
+@WORKERS
+def test_a_quota_that_is_passed_late_cuts_the_sections_short_and_fails_nothing(workers):
+    pdf = book("tags")
+    pdf.pages[80].slots[0]["Junk"], pdf.pages[90].slots[0]["Junk"] = warnings(5), warnings(4)
+    with midashi.Broker(workers, midashi.Limits.load(pdf={"warning_lines": 8})) as broker:
+        document = broker.open(pdf.save())
+        result, parts = document.sections(), list(document.stream_sections())
+    assert_limited(result, "warning_limit", truncated=True)
+    assert [section.heading.page_index for section in result.sections] == [*range(CUT)]
+    assert tuple(section for part in parts for section in part.sections) == result.sections
 
 
 @pytest.mark.parametrize("seed", range(120))

@@ -82,11 +82,6 @@ class Context:
             "The PDF is damaged, and after repair qpdf and PDFium disagree on its pages. Get a new copy."
         )
 
-    def check_share(self, sharers: int) -> None:
-        """Where a document is read in shares, none may use more than its part of a quota."""
-        for quota in (self.usage.input, *self.diagnostics.quotas):
-            quota.check(quota.used * sharers)
-
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Whatever goes wrong with the file inside this block comes out as a `Limitation`."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from math import isqrt
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,13 +9,12 @@ from msgspec.structs import replace
 from ...protocol.geometry import PageGeometry
 from ...protocol.limits import Limits
 from ...protocol.messages import WHOLE, Share
-from ...protocol.replies import MOST_SHARES, Memo
+from ...protocol.replies import Memo
 from ...protocol.requests import (
     ListLinks,
     ListPages,
     Measure,
     Query,
-    ReadHeadings,
     ReadRequest,
     ReadSections,
     ReadText,
@@ -32,21 +30,12 @@ from .limitation import Limitation
 from .links import read_links
 from .metadata import read_title
 from .pages import Page
-from .sources.choice import Choosing, Chosen, choose, read_pages
-from .sources.coverage import Coverage
+from .sharing import Sharing
+from .sources.choice import choose, read_pages
 from .sources.declarations import Declarations
-from .sources.stand_ins import StandIns
-from .tags.shares import span_of
 from .viewing.render import Renderer
 from .viewing.search import Searcher
 from .viewing.words import read_words
-
-# Small enough to keep every worker busy to the end, and large enough to make finding its edges negligible.
-_PAGES_PER_SHARE = 48
-# A shorter document is read sooner than another worker has opened it.
-_FEWEST_SHARES = 3
-# From a share, this has the document read in one piece, and no caller sees it.
-_TAGS_IN_DOUBT = Notice("partly_tagged", None, "The tags may have fewer headings than the bookmarks.")
 
 
 class PdfReader:
@@ -57,7 +46,7 @@ class PdfReader:
         self._context = Context(input, password, repair, limits)
         self._declarations = Declarations(self._context, excerpts)
         self._renderer = Renderer(self._context)
-        self._chosen_for_shares: dict[Source, tuple[list[Item], Chosen]] = {}
+        self._sharing = Sharing(self._declarations)
         self.about = About(
             format="pdf", title=read_title(self._context), page_count=self._context.pages.count
         )
@@ -74,24 +63,15 @@ class PdfReader:
         return self._finished(self._sections(source))
 
     def count_shares(self, request: ReadRequest[Any]) -> int:
-        """The count follows from the file alone, so that one worker reads the same shares as many do."""
-        pages = self._context.pages.count
-        if self._context.diagnostics.recovered:
-            return 1
-        if isinstance(request, ReadSections):
-            return min(2 * isqrt(pages // _PAGES_PER_SHARE), MOST_SHARES) or 1
-        count = min(pages // _PAGES_PER_SHARE, MOST_SHARES)
-        if isinstance(request, ReadHeadings) and count >= _FEWEST_SHARES:
-            return count if self._may_take_tags(request.source) else 1
-        return max(count, 1) if isinstance(request, Search) else 1
+        return self._sharing.count(request)
 
     def share(self, request: StructureRequest[Any], share: Share) -> Iterator[Item]:
-        read = self._sections_share if isinstance(request, ReadSections) else self._headings_share
-        return self._finished(self._within_part_of_quotas(read(request.source, share), share))
+        read = self._sharing.sections if isinstance(request, ReadSections) else self._sharing.headings
+        return self._finished(self._sharing.within_quotas(read(request.source, share), share))
 
     def search(self, request: Search, share: Share, memos: Iterable[Memo]) -> Iterator[Item]:
         items = Searcher(self._context, request, memos).search(share)
-        return self._finished(self._within_part_of_quotas(items, share) if share.count > 1 else items)
+        return self._finished(self._sharing.within_quotas(items, share) if share.count > 1 else items)
 
     def read(self, request: ReadRequest[Any]) -> Iterator[Item]:
         match request:
@@ -121,38 +101,8 @@ class PdfReader:
         else:
             yield from read_pages(self._declarations, source, pages)
 
-    def _may_take_tags(self, source: Source) -> bool:
-        return source in ("auto", "tags") and self._declarations.has_divisible_tags()
-
-    def _headings_share(self, source: Source, share: Share) -> Iterator[Item]:
-        """The first share weighs the tags against the bookmarks, while other workers already read on."""
-        if tagged := (yield from self._declarations.tags()):
-            if source == "auto" and share.index == 0 and not Coverage(self._context).is_plain(tagged):
-                yield _TAGS_IN_DOUBT
-                return
-            with self._context.reading():
-                span = span_of(tagged.structure, share.part_of(self._context.pages.count), share.count)
-            yield from StandIns(self._declarations, tagged).among(tagged.document(span), span.pages)
-
     def _sections(self, source: Source) -> Iterator[Item]:
         yield from (yield from choose(self._declarations, source)).sections(WHOLE)
-
-    def _sections_share(self, source: Source, share: Share) -> Iterator[Item]:
-        """A worker chooses the source once for all the shares that it reads."""
-        if source not in self._chosen_for_shares:
-            notices: list[Item] = []
-            chosen = yield from _noting(choose(self._declarations, source), notices)
-            self._chosen_for_shares[source] = notices, chosen
-        notices, chosen = self._chosen_for_shares[source]
-        yield from notices
-        yield from chosen.sections(share)
-
-    def _within_part_of_quotas(self, items: Iterable[Item], share: Share) -> Iterator[Item]:
-        for item in items:
-            if item:
-                self._context.check_share(share.count)
-            yield item
-        self._context.check_share(share.count)
 
     def _finished(self, items: Iterable[Item]) -> Iterator[Item]:
         """Label each heading's page, and give each notice once."""
@@ -186,14 +136,3 @@ class PdfReader:
                 yield self._context.pages[page_index]
         except Limitation as limitation:
             raise limitation.error() from None
-
-
-def _noting(choosing: Choosing, notices: list[Item]) -> Choosing:
-    """Only signs of life are passed on."""
-    while True:
-        try:
-            notices += filter(None, [next(choosing)])
-        except StopIteration as stop:
-            chosen: Chosen = stop.value
-            return chosen
-        yield None
