@@ -70,7 +70,7 @@ class Share(Value, frozen=True):
     count: int
 
     def part_of(self, total: int) -> range:
-        """Its part of so many pages."""
+        """Its part of so many pages or bookmarks."""
         return range(self.index * total // self.count, (self.index + 1) * total // self.count)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ...protocol.checks import require
-from ...protocol.codes import LIMITATION_CODES
+from ...protocol.codes import QUOTA_CODES
 from ...protocol.replies import Batch
 
 
@@ -26,7 +26,7 @@ class _Tally(NamedTuple):
 class Replay:
     def __init__(self) -> None:
         self._given = self._repeated = _Tally()
-        self._is_limited = False
+        self._met_quota = False
         self.may_fall_short = False
         """What was given came from shares. A quota may stop a reading in one piece before it has all that."""
 
@@ -36,19 +36,17 @@ class Replay:
 
     def rewind(self) -> None:
         self._repeated = _Tally()
-        self._is_limited = False
+        self._met_quota = False
 
     def news(self, batch: Batch[Any]) -> Batch[Any]:
-        """Once it has diverged, only its notices are news, and one of them must say what it lacks."""
+        """Once it has diverged, only its notices are news, and one of them must name the quota."""
         known = self._given.items - self._repeated.items
         self._repeated = self._repeated.extended(batch.items[:known])
         caught_up = self._repeated.items == self._given.items
         has_diverged = self._repeated != self._given if caught_up else batch.last
-        self._is_limited |= any(notice.code in LIMITATION_CODES for notice in batch.notices)
+        self._met_quota |= any(notice.code in QUOTA_CODES for notice in batch.notices)
         if has_diverged:
-            require(
-                self.may_fall_short and (self._is_limited or not batch.last), "another answer than before"
-            )
+            require(self.may_fall_short and (self._met_quota or not batch.last), "another answer than before")
             return replace(batch, items=())
         if caught_up:
             self._given = self._repeated = self._given.extended(batch.items[known:])

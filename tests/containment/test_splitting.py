@@ -85,7 +85,7 @@ def test_where_a_seam_does_not_fit_the_rest_comes_from_a_reading_in_one_piece(
 
 
 @pytest.mark.parametrize("other", ["[]", "[heading('x')] * 9"])
-def test_a_reading_in_one_piece_may_fall_short_of_the_shares_only_with_a_limitation(scripted, other):
+def test_a_reading_in_one_piece_may_fall_short_of_the_shares_only_for_a_quota(scripted, other):
     share = "yield Notice('token_limit', 0, 'In a share') if index == 4 else heading(index)"
     limited, silent = (
         scripted(2).open(divided(share, whole=f"yield from {other}; yield Notice('{code}', 0, 'Whole')"))

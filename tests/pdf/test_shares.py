@@ -113,3 +113,20 @@ def test_the_shares_together_are_held_to_the_documents_warnings(pdf, workers):
     pdf.pages[5].slots[0]["Junk"], pdf.pages[195].slots[0]["Junk"] = warnings(5), warnings(4)
     with midashi.Broker(workers, midashi.Limits.load(pdf={"warning_lines": 8})) as broker:
         assert_limited(read(broker, pdf.save()), "warning_limit", truncated=True)
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+@pytest.mark.parametrize("shown", [True, False])
+def test_the_bookmarks_of_a_long_document_are_the_same_in_shares(tmp_path, workers, shown):
+    pdf = Pdf(tagged=False)
+    pages = [pdf.page() for _ in range(PAGES)]
+    for number in range(31):  # so that cuts fall between the bookmarks of one page, which come out of order
+        page, y = pages[number // 4 * 37 % PAGES], 700 - 50 * (number % 4)
+        page.text(f"Tide {'x' * number}" if shown else "Body", at=(72, y))
+        pdf.bookmark(f"Tide {'x' * number}", page.at(72, y + 12))
+    pdf.save(path := tmp_path / "book.pdf")
+    assert len(in_shares(path)) == 4
+    with midashi.Broker(workers) as broker:
+        outline = read(broker, path)
+    assert [*outline.notices, *outline.headings] == in_one_piece(path)
+    assert [heading.precision for heading in outline.headings] == ["exact" if shown else "point"] * 31

@@ -1,10 +1,12 @@
 """Headings and sections from the bookmarks."""
 
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
-from ....protocol.messages import Share
+from ....protocol.messages import WHOLE, Share
 from ....protocol.results import Heading, Notice
 from ...reader import Item
 from ..context import Context
@@ -48,15 +50,18 @@ class Bookmarks(ListedHeadings[Bookmark]):
             yield None
         return cls(context, bookmarks, faults)
 
-    def document(self) -> Iterator[Item]:
+    def document(self, share: Share = WHOLE) -> Iterator[Item]:
+        """In the outline's order. A share has its part of the outline."""
         yield from self.notices
         places = yield from self._places()
+        own = share.part_of(len(self._bookmarks))
+        earlier = Counter(bookmark.destination.page for bookmark in self._bookmarks[: own.start])
         unreported: dict[int, Iterator[Heading]] = {}
-        for bookmark in self._bookmarks:
-            if (place := places.get(bookmark.destination.page)) is None:
+        for bookmark in self._bookmarks[own.start : own.stop]:
+            if (place := places.get(page := bookmark.destination.page)) is None:
                 continue
             if place not in unreported:
-                unreported[place] = iter((yield from self._headings(place)))
+                unreported[place] = islice((yield from self._headings(place)), earlier[page], None)
             if heading := next(unreported[place], None):
                 yield heading
 

@@ -29,6 +29,8 @@ class Chosen(NamedTuple):
 
     headings: Iterable[Item]
     sections: Callable[[Share], Iterator[Item]]
+    bookmarks: Bookmarks | None = None
+    """If they are the source."""
 
 
 Choosing = Generator[Item, None, Chosen]
@@ -79,14 +81,14 @@ class _Auto:
         yield from self._tags.notices()
         bookmarks = yield from self._declarations.bookmarks()
         if (yield from self._exact.count(1)):
-            return Chosen(self._exact, bookmarks.sections)
+            return Chosen(self._exact, bookmarks.sections, bookmarks)
         yield from self._exact.notices()
         if contents := (yield from Contents.search(self._context, self._declarations.labels)):
             return _listed(contents)
         yield from contents.notices
         if self._exact.has_headings:
             yield _UNCONFIRMED
-            return Chosen(self._exact, bookmarks.sections)
+            return Chosen(self._exact, bookmarks.sections, bookmarks)
         if self._tagged is None:
             return _listed(contents)
         return _tags(self._declarations, self._tagged, _tagged_headings(None), None)
@@ -109,7 +111,7 @@ class _Auto:
 
 
 def _listed(source: Bookmarks | Contents) -> Chosen:
-    return Chosen(source.document(), source.sections)
+    return Chosen(source.document(), source.sections, source if isinstance(source, Bookmarks) else None)
 
 
 def _tags(
