@@ -1,8 +1,9 @@
 """The page tree (ISO 32000-2, 7.7.3): read as far as a request needs, and never repaired."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
+from msgspec import Struct
 from pikepdf import Array, Dictionary, Name, Object
 
 from ...protocol.geometry import PageGeometry, Rotation
@@ -16,7 +17,7 @@ _PAGE = Name.Page
 _LETTER: Rect = (0.0, 0.0, 612.0, 792.0)
 
 
-class Page(NamedTuple):
+class Page(Struct, frozen=True):
     place: int
     ref: Ref
     obj: Dictionary

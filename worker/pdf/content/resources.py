@@ -1,13 +1,14 @@
 """What the names in a content stream stand for (ISO 32000-2, 7.8.3)."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from pikepdf import Dictionary, Object, PdfError
 
 from ..objects import Ref, dictionary, ref_of
 
 
-class Resources(NamedTuple):
+class Resources(Struct, frozen=True):
     """As in PDFium, a Form without resources uses its caller's, and a missing category is the page's."""
 
     own: Dictionary | None

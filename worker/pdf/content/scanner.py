@@ -67,18 +67,13 @@ class Forms(Protocol):
         """`is_cut_out` says that the drawings are within a long stretch of artwork."""
 
 
-class Care(NamedTuple):
+class Care(Struct, frozen=True):
     """How closely a stream is read."""
 
     exact: bool
     """Every operation is followed but for artwork, as pairing needs."""
     counts_tokens: bool
     """Skimmed tokens are counted too. That is needed only where there are more bytes than tokens allowed."""
-
-
-class _Saved(NamedTuple):
-    matrix: Matrix
-    text: TextState
 
 
 class Scanner:
@@ -96,7 +91,7 @@ class Scanner:
         self._care = care
         self._cutter = cutter
         self._xobjects: dict[bytes, Any] = {}
-        self._saved: list[_Saved] = []
+        self._saved: list[tuple[Matrix, TextState]] = []
         self._marks: list[int | None] = []
         self._unpainted: list[int] = []
         self._unillustrated: list[tuple[int, int]] = []
@@ -185,7 +180,7 @@ class Scanner:
         elif operator == b"EMC":
             self._end_mark()
         elif operator == b"q":
-            self._saved.append(_Saved(self._matrix, cutter.text if cutter else TextState()))
+            self._saved.append((self._matrix, cutter.text if cutter else TextState()))
         elif operator == b"Q":
             self._restore()
         elif operator == b"cm":

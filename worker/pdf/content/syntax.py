@@ -1,7 +1,9 @@
 """The tokens of a content stream, grouped into operations (ISO 32000-2, 7.2 and 7.8.2)."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ....protocol.limits import PdfLimits
 from ....protocol.patterns import compile_lazily
@@ -20,7 +22,7 @@ _NEXT_PARENTHESIS = compile_lazily(rb"(?>[^()\\]++|\\.)*+(?:(\()|\))", re.DOTALL
 _CLOSERS = {b"[": b"]", b"<<": b">>"}
 
 
-class Operation(NamedTuple):
+class Operation(Struct, frozen=True):
     operator: bytes
     operands: list[bytes]
     """As written. An array or a dictionary is one operand."""
@@ -47,7 +49,7 @@ class Tokenizer:
         if operation and operation.operator == b"BI":
             header = self._read(data, operation.end)
             if header and header.operator == b"ID":
-                return operation._replace(end=inline_images.find_end(data, header.end + 1, header.operands))
+                return replace(operation, end=inline_images.find_end(data, header.end + 1, header.operands))
             self.irregular = True
         return operation
 

@@ -1,9 +1,9 @@
 """Objects of the file written out again, decrypted but not decoded, for the stage."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import pikepdf
+from msgspec import Struct
 from pikepdf import Stream
 
 from ..objects import integer, is_form
@@ -18,7 +18,7 @@ _SMALL_FORM_BYTES = 4096
 _ONE_PIXEL = b"/Subtype/Image/Width 1/Height 1/BitsPerComponent 8/ColorSpace/DeviceGray"
 
 
-class Copy(NamedTuple):
+class Copy(Struct, frozen=True):
     written: bytes
     refers_to: list[Id]
 

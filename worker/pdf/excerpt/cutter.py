@@ -5,7 +5,8 @@ The cutter declines whatever it does not fully understand, and the whole page is
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..content.syntax import Operation
 from .skimmer import font_left_by, without_shows
@@ -43,7 +44,7 @@ class _SkimmedFont:
 _Font = bytes | _SkimmedFont | None
 
 
-class TextState(NamedTuple):
+class TextState(Struct, frozen=True):
     """What `q` saves of the text state, as far as the excerpt does not carry it by itself."""
 
     font: _Font = b""

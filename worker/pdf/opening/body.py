@@ -3,9 +3,9 @@
 import mmap
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 import pikepdf
+from msgspec import Struct
 
 from ....protocol.patterns import compile_lazily
 from ..objects import integer
@@ -26,7 +26,7 @@ _EMBEDDED_PDF = compile_lazily(rb"\s{1,2}%PDF-")
 _END_OF_EMBEDDED_PDF = compile_lazily(rb"%%EOF\s{0,64}(?=endstream)")
 
 
-class Written(NamedTuple):
+class Written(Struct, frozen=True):
     """An object as it stands in the file."""
 
     number: int
