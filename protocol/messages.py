@@ -41,6 +41,8 @@ class Reap(Tagged, frozen=True):
 
 class Confine(Tagged, frozen=True):
     limits: Limits
+    has_free_core: bool = False
+    """Whether the worker may use the time until its first document to prepare for it."""
 
 
 class TryEscapes(Tagged, frozen=True):

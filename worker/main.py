@@ -55,6 +55,8 @@ def _start(connection: Connection) -> Service:
             connection.answer(question, None, Failure("worker_crashed", f"it cannot load a parser ({error})"))
         if isinstance(question.command, Confine):
             connection.frame_bytes = question.command.limits.response.frame_bytes
+            if question.command.has_free_core:
+                startup.prepare_while_idle()
             return Service(question.command.limits, connection.channel.claim)
 
 

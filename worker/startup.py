@@ -13,6 +13,9 @@ from ..protocol.replies import Greeting
 from . import libraries, system
 from .rehearsal import rehearse
 
+if sys.platform == "linux":
+    from .system.prefault import heaps, prefault
+
 # The first two forks are a worker and its spare. From the third on, rehearsals will pay.
 _FORKS_BEFORE_REHEARSING = 2
 # The interpreter specialises a function after some eight calls. One rehearsal before a fork delays it little.
@@ -32,6 +35,8 @@ class Startup:
         self._parsers: frozenset[Parser] = frozenset()
         self._rehearsals: Counter[Parser] = Counter()
         self._forks = 0
+        self._heaps: list[range] = []
+        """Empty when they may have grown."""
 
     def perform(self, command: m.Command) -> object:
         match command:
@@ -45,6 +50,7 @@ class Startup:
                 self._parsers |= {command.parser}
                 gc.freeze()  # or a collection in a fork would write to, and so copy, every page
                 gc.enable()
+                self._heaps = []
             case m.Fork():
                 return self._fork(self._channel.claim(command.channel))
             case m.Reap():
@@ -54,6 +60,10 @@ class Startup:
                 return frozenset(system.confine(command.limits.worker.kernel_memory_bytes, self._lifeline))
         return None
 
+    def prepare_while_idle(self) -> None:
+        if sys.platform == "linux":
+            prefault(self._heaps, self._channel.has_data)
+
     def _fork(self, channel: int) -> int:
         """Gives the new process's ID, or the negative number of the error."""
         if sys.platform != "linux":
@@ -61,6 +71,7 @@ class Startup:
         assert self._lifeline is not None
         if self._forks >= _FORKS_BEFORE_REHEARSING:
             self._rehearse()
+        self._find_heaps()
         self._forks += 1
         try:
             pid = os.fork()
@@ -74,6 +85,10 @@ class Startup:
         self._channel.move_to(channel)
         raise Forked
 
+    def _find_heaps(self) -> None:
+        if sys.platform == "linux" and not self._heaps:
+            self._heaps = heaps()
+
     def _rehearse(self) -> None:
         for parser in self._parsers:
             if self._rehearsals[parser] == _REHEARSALS_BEFORE_COMPILING:
@@ -81,6 +96,7 @@ class Startup:
             if self._rehearsals[parser] < _REHEARSALS:
                 rehearse(parser)
                 self._rehearsals[parser] += 1
+                self._heaps = []
 
 
 def _reap(pid: int) -> int | None:

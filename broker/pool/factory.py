@@ -35,6 +35,7 @@ class Factory:
         """What the documents so far have needed, and so what every new worker loads."""
         self.processes: set[Process] = set()
         self.template: Process | None = None
+        self.has_free_core = True
         self._command = command
         self._limits = limits
         self._clock = clock
@@ -140,7 +141,7 @@ class Factory:
             process.parsers |= {parser}
 
     def _confine(self, process: Process) -> None:
-        own = process.ask(Confine(self._limits), frozenset[Mechanism])
+        own = process.ask(Confine(self._limits, self.has_free_core), frozenset[Mechanism])
         process.mechanisms = own | process.child.contain(process.pid, self._limits.worker.kernel_memory_bytes)
         process.is_confined = True
 

@@ -1,6 +1,7 @@
 """The one thread that owns a broker's scheduling state. Every other thread only leaves it a message."""
 
 import math
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -32,6 +33,7 @@ _TICK_SECONDS = 0.01
 _IDLE_TICK_SECONDS = 0.5
 # On closing, the template has this long to reap the workers.
 _FAREWELL_SECONDS = 1.0
+_CORES = os.cpu_count() or 1
 
 
 class Settings(NamedTuple):
@@ -128,6 +130,7 @@ class Supervisor:
         self._scheduler.dispatch(self.may_start)
         self._note_releases()
         workers = self._roster.workers
+        self._factory.has_free_core = sum(w.is_at_work for w in workers if w.file) < _CORES
         if not workers:
             self._factory.end_template()
         if any(worker.is_at_work for worker in workers):

@@ -21,6 +21,7 @@ from tests.workers import (
     is_gone,
     needs_linux,
     numbers,
+    output_of,
     pdf_with,
     processes_of,
     script,
@@ -270,3 +271,21 @@ def test_the_templates_own_samples_are_sound(parser, headings):
     found = [item for batch in batches for item in batch.items if isinstance(item, midashi.Heading)]
     assert [heading.title[:7] for heading in found] == ["A title"] * headings
     assert not [notice for batch in batches for notice in batch.notices]
+
+
+@needs_linux
+@pytest.mark.parametrize("is_needed", [False, True])
+def test_a_fork_takes_its_own_heap_ahead_unless_it_is_needed(is_needed):
+    code = f"""
+        import resource
+        from midashi.worker.system.prefault import heaps, prefault
+        memory = bytearray(b"x") * 2**24
+        if not os.fork():
+            prefault(heaps(), lambda: {is_needed})
+            before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+            memory[::4096] = bytes(4096)
+            print(resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before > 200)
+            os._exit(0)
+        os.wait()
+    """
+    assert output_of(code) == str(is_needed)

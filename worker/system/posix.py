@@ -4,6 +4,7 @@ import ctypes
 import errno
 import faulthandler
 import os
+import select
 import signal
 import socket
 import sys
@@ -32,6 +33,9 @@ class Channel:
         data, descriptors, _, _ = socket.recv_fds(self._socket, 65536, 1)
         self._descriptors += descriptors
         return data
+
+    def has_data(self) -> bool:
+        return bool(select.select([self._socket], [], [], 0)[0])
 
     def send(self, data: bytes) -> None:
         self._socket.sendall(data)
