@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, compress, repeat, starmap
 from math import ceil, hypot
+from operator import sub
 from struct import Struct
 from typing import Self
 
@@ -133,6 +134,14 @@ class Characters:
     def cells(self, indexes: Sequence[int]) -> list[Rect]:
         sides = array("f", _CELLS.packed(self._pointer, indexes)).tolist()
         return list(zip(sides[0::4], sides[3::4], sides[2::4], sides[1::4], strict=True))
+
+    def distances(self, earlier: Sequence[int], later: Sequence[int], direction: complex) -> Iterable[float]:
+        """From the end of each earlier glyph's cell to the origin of a later one."""
+        if direction is ACROSS:
+            rights = array("f", _CELLS.packed(self._pointer, earlier))[2::4]
+            return map(sub, array("d", _ORIGINS.packed(self._pointer, later))[0::2], rights)
+        ends = (project(cell, direction)[2] for cell in self.cells(earlier))
+        return map(sub, ((origin * direction.conjugate()).real for origin in self.origins(later)), ends)
 
     def ends(self, first: int, last: int) -> tuple[complex, complex, Rect]:
         """The origins of two glyphs, and the box around their cells. Every line needs these."""

@@ -6,7 +6,7 @@ PDFium is asked about the two ends of each of its lines, and about the inside on
 import re
 from collections.abc import Callable
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import compress, groupby, pairwise
 from operator import attrgetter
 
 from ....protocol.values import Rect
@@ -67,9 +67,8 @@ class Runs:
     def _interleave(self, start: int, end: int) -> bool:
         """Read a line that is painted font by font, each font leaving holes for the others, if it is one."""
         characters = self._characters
-        if not _SPACES.search(self._text, start, end) or characters.object(start) == characters.object(
-            end - 1
-        ):
+        is_one_object = characters.object(start) == characters.object(end - 1)
+        if is_one_object or not _SPACES.search(self._text, start, end):
             return False
         count = characters.count_objects(range(start, end))
         boxes = characters.object_boxes(count) if 2 * count < end - start else []
@@ -168,19 +167,10 @@ class Runs:
         gap = COLUMN_GAP * run.size
         if is_one_object and run.right - run.left < _WIDE_LETTER * (last - first) * run.size + gap:
             return []
-        spaces = list(map(re.Match.span, _SPACES.finditer(self._text, first, last)))
-        if not spaces:
-            return []
-        after = [end for _, end in spaces]
-        origins, cells = self._characters.origins(after), self._characters.cells([at - 1 for at, _ in spaces])
-        if (direction := run.direction) is not ACROSS:
-            origins = (origin * direction.conjugate() for origin in origins)
-            cells = [project(cell, direction) for cell in cells]
-        return [
-            at
-            for at, origin, cell in zip(after, origins, cells, strict=True)
-            if abs(origin.real - cell[2]) > gap
-        ]
+        spaces = list(_SPACES.finditer(self._text, first, last))
+        before, after = [space.start() - 1 for space in spaces], list(map(re.Match.end, spaces))
+        distances = self._characters.distances(before, after, run.direction) if spaces else ()
+        return list(compress(after, map(gap.__lt__, map(abs, distances))))
 
 
 def _starts_inside(outer: Rect, inner: Rect) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ....protocol.patterns import compile_lazily
 from ....protocol.replies import Joint
@@ -142,15 +142,17 @@ class Wraps:
         return f" {start_of_word}" in self._prose
 
     @cached_property
+    def _texts(self) -> list[str]:
+        return list(self._pages)
+
+    @cached_property
     def _text(self) -> str:
-        return "\n".join(self._pages)
+        return "\n".join(self._texts)
 
     @cached_property
     def _prose(self) -> str:
         """A word that starts a line may be the rest of another, so `_has` does not find it."""
-        return (
-            self._text.lower().replace("\u2010", "-").replace(", ", " ").replace(". ", " ").replace("(", " ")
-        )
+        return "\n".join(map(_as_prose, self._texts))
 
     @cached_property
     def _hyphenates(self) -> bool:
@@ -182,6 +184,12 @@ class Wraps:
         """Whether CJK lines end in a space as a rule, which then says nothing."""
         spaces = _CJK_WRAP.findall(self._text)
         return len(spaces) > _FEW_WRAPS and 3 * spaces.count("") < len(spaces)
+
+
+@lru_cache(maxsize=8)
+def _as_prose(page: str) -> str:
+    """Each page is asked about by all its neighbours."""
+    return page.lower().replace("\u2010", "-").replace(", ", " ").replace(". ", " ").replace("(", " ")
 
 
 def _match(pattern: re.Pattern[str], text: str) -> str:
