@@ -31,6 +31,8 @@ def open_reader(input: Input, password: str | None, repair: bool, limits: Limits
 def _is_pdf(head: bytes, data: Input) -> bool:
     """Junk may come before the header, but a file that only holds or quotes a PDF is none."""
     start = head.find(_PDF_HEADER, 0, _PDF_HEADER_WITHIN + len(_PDF_HEADER))
+    if start == 0:
+        return True
     if start < 0 or foreign.by_signature(head[:start]):
         return False
     if not foreign.as_text(head[:start]).strip():

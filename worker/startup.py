@@ -22,6 +22,8 @@ _FORKS_BEFORE_REHEARSING = 2
 _REHEARSALS = 10
 # The patterns that few documents need take as long to compile as two forks take to run.
 _REHEARSALS_BEFORE_COMPILING = 2
+# A spare that is used or ended sooner than this gains nothing by preparing.
+_IDLE_SECONDS = 0.02
 
 
 class Forked(Exception):
@@ -61,7 +63,7 @@ class Startup:
         return None
 
     def prepare_while_idle(self) -> None:
-        if sys.platform == "linux":
+        if sys.platform == "linux" and not self._channel.has_data(_IDLE_SECONDS):
             prefault(self._heaps, self._channel.has_data)
 
     def _fork(self, channel: int) -> int:

@@ -34,8 +34,8 @@ class Channel:
         self._descriptors += descriptors
         return data
 
-    def has_data(self) -> bool:
-        return bool(select.select([self._socket], [], [], 0)[0])
+    def has_data(self, within_seconds: float = 0) -> bool:
+        return bool(select.select([self._socket], [], [], within_seconds)[0])
 
     def send(self, data: bytes) -> None:
         self._socket.sendall(data)
