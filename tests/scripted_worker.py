@@ -129,7 +129,7 @@ def open_reader(input, password, *rest):
     return Script(input, password) if input[:7] == b"#script" else parse(input, password, *rest)
 
 
-class Connection(main.Connection):
+class Pipe(main.Pipe):
     def listen(self):
         question = super().listen()
         latest.update(connection=self, serial=question.serial)
@@ -138,5 +138,5 @@ class Connection(main.Connection):
 
 if __name__ == "__main__":
     exec(sys.argv[1])
-    service.open_reader, main.Connection = open_reader, Connection
+    service.open_reader, main.Pipe = open_reader, Pipe
     main.main()

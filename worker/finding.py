@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from ..protocol.patterns import compile_lazily
 from ..protocol.replies import SHORT_TEXT
-from .characters import clean
+from .normalization import clean
 
 # Latin, Greek and Cyrillic accents, Hebrew points, Arabic vowel marks and tatweel, and variation selectors.
 # In other scripts a mark makes another letter.

@@ -12,7 +12,7 @@ from .service import Service, describe
 from .startup import Forked, Startup
 
 
-class Connection:
+class Pipe:
     """The worker's end of the conversation."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ def main() -> NoReturn:
     # A document's objects mostly live until it is closed, so frequent collections would find nothing.
     gc.set_threshold(50_000, 20, 20)
     try:
-        connection = Connection()
+        connection = Pipe()
         _serve(connection, _start(connection))
     except (EOFError, ConnectionError):
         os._exit(0)
@@ -42,7 +42,7 @@ def main() -> NoReturn:
         os._exit(OUT_OF_MEMORY_STATUS)
 
 
-def _start(connection: Connection) -> Service:
+def _start(connection: Pipe) -> Service:
     """A template never returns from here. Each of its forks does, once it is confined."""
     startup = Startup(connection.channel)
     while True:
@@ -60,7 +60,7 @@ def _start(connection: Connection) -> Service:
             return Service(question.command.limits, connection.channel.claim)
 
 
-def _serve(connection: Connection, service: Service) -> NoReturn:
+def _serve(connection: Pipe, service: Service) -> NoReturn:
     while True:
         question = connection.listen()
         try:

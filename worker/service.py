@@ -14,10 +14,10 @@ from ..protocol.replies import SHORT_TEXT, Batch, Divided, Failure, FailureCode,
 from ..protocol.requests import Misbehave, Query, ReadRequest
 from ..protocol.results import About
 from . import probes
+from .batches import Batcher, count_shares, fit_about
 from .formats import open_reader
 from .input import Input
 from .reader import Reader
-from .reading import Reading, count_shares, fit_about
 from .system import allow_mapping
 
 
@@ -30,7 +30,7 @@ class Service:
         self._document = ExitStack()
         self._input: Input | None = None
         self._documents_closed = 0
-        self._readings: dict[int, Reading] = {}
+        self._readings: dict[int, Batcher] = {}
 
     def perform(self, command: m.Command) -> object:
         try:
@@ -77,7 +77,7 @@ class Service:
         assert isinstance(command.request, ReadRequest)
         if command.may_divide and (count := count_shares(self._reader, command.request)) > 1:
             return Divided(count)
-        reading = Reading(self._reader, command, self._limits.response)
+        reading = Batcher(self._reader, command, self._limits.response)
         self._readings[command.reading] = reading
         return self._step(command.reading, command.seconds)
 

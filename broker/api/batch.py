@@ -17,7 +17,7 @@ from ..handle import File
 from ..jobs.job import Options
 from ..jobs.open_file import OpenFile
 from ..jobs.outcome import INTERRUPT_SECONDS, Outcome
-from ..jobs.reading import Reading
+from ..jobs.read_job import ReadJob
 from ..pool.pool import Pool
 
 F = TypeVar("F", bound=File)
@@ -53,7 +53,7 @@ class FileBatch(Generic[F]):
         self._passwords = passwords
         self._ask_password = passwords if callable(passwords) else None
         self._progress = progress
-        self._pending: deque[tuple[F, Reading[Any]]] = deque()
+        self._pending: deque[tuple[F, ReadJob[Any]]] = deque()
         self._bell: SimpleQueue[None] = SimpleQueue()
 
     def run(self, files: Iterable[F]) -> Generator[tuple[F, Any], None, None]:
@@ -85,12 +85,12 @@ class FileBatch(Generic[F]):
         self._pool.open(file, job)
         job.outcome.on_done(partial(self._release_unless_locked, job))
 
-    def _release_unless_locked(self, job: Reading[Any]) -> None:
+    def _release_unless_locked(self, job: ReadJob[Any]) -> None:
         if not (self._ask_password and _is_locked(job.outcome)):
             self._pool.release(job.file)
 
-    def _new_job(self, file: OpenFile) -> Reading[Any]:
-        job: Reading[Any] = Reading(file, self._request, self._pool.settings.limits, **self._options)
+    def _new_job(self, file: OpenFile) -> ReadJob[Any]:
+        job: ReadJob[Any] = ReadJob(file, self._request, self._pool.settings.limits, **self._options)
         job.in_batch = True
         job.outcome.on_done(partial(self._bell.put, None))
         return job

@@ -26,8 +26,8 @@ from ..jobs.job import Job, Options
 from ..jobs.open_file import OpenFile
 from ..jobs.outcome import Outcome
 from ..jobs.query import asking
-from ..jobs.reading import Reading
-from ..jobs.streaming import Streaming
+from ..jobs.read_job import ReadJob
+from ..jobs.stream_job import StreamJob
 from ..pool.pool import Pool
 from .stream import Stream
 
@@ -175,7 +175,7 @@ class Document:
         limits = self._pool.settings.limits
         job: Job[T]
         if isinstance(request, ReadRequest):
-            job = Reading(self._file, request, limits, **options)
+            job = ReadJob(self._file, request, limits, **options)
         else:
             assert isinstance(request, Query)
             job = asking(self._file, request, limits, **options)
@@ -184,7 +184,7 @@ class Document:
 
     def _stream(self, request: ReadRequest[Any], options: Options) -> Stream[Any]:
         request.validate(self._about)
-        job, pool = Streaming(self._file, request, self._pool.settings.limits, **options), self._pool
+        job, pool = StreamJob(self._file, request, self._pool.settings.limits, **options), self._pool
         self._start(job)
         return Stream(job, lambda: pool.supervisor.review(job))
 

@@ -7,7 +7,7 @@ from ...protocol.results import Outline, Sections, Source
 from ..handle import File
 from ..jobs.job import Options
 from ..jobs.open_file import OpenFile
-from ..jobs.reading import Reading
+from ..jobs.read_job import ReadJob
 from .broker import Broker
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ def _read(source: File, file: OpenFile, request: ReadRequest[T], options: Option
     """Opening and reading are one job, so that one timeout covers both."""
     # No lock, which a fork could inherit held. The loser of a race is collected, and so closed.
     pool = (_shared.get("broker") or _shared.setdefault("broker", Broker()))._pool
-    job: Reading[T] = Reading(file, request, pool.settings.limits, **options)
+    job: ReadJob[T] = ReadJob(file, request, pool.settings.limits, **options)
     try:
         pool.open(source, job)
         return job.outcome.wait()

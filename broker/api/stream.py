@@ -9,7 +9,7 @@ from ...protocol.errors import Error
 from ...protocol.results import Result
 from ..jobs.future import JobFuture
 from ..jobs.outcome import Outcome
-from ..jobs.streaming import Streaming
+from ..jobs.stream_job import StreamJob
 
 Part = TypeVar("Part", bound=Result)
 
@@ -20,7 +20,7 @@ class Stream(Generic[Part]):
     A wait for a part that is given up cancels the stream too, so that no part is ever missed unnoticed.
     """
 
-    def __init__(self, job: Streaming, note_progress: Callable[[], None]) -> None:
+    def __init__(self, job: StreamJob, note_progress: Callable[[], None]) -> None:
         self._job = job
         self._note_progress = note_progress
         self._closed = False

@@ -39,7 +39,7 @@ class Budget:
             raise failures.result_too_large(self._limits)
 
 
-class _Body:
+class _JoinedText:
     """The blocks and the text of the section that is being read."""
 
     def __init__(self, budget: Budget) -> None:
@@ -141,11 +141,11 @@ class HitCollector(Collector):
 
 
 class WordCollector(Collector):
-    """A word is a block to `_Body`, which joins the pieces of one that is longer than a frame."""
+    """A word is a block to `_JoinedText`, which joins the pieces of one that is longer than a frame."""
 
     def __init__(self, request: Any, limits: Limits) -> None:
         super().__init__(request, limits)
-        self._body = _Body(self.budget)
+        self._body = _JoinedText(self.budget)
 
     def _add(self, item: Piece) -> None:
         self.budget.charge(_BLOCK_BYTES)
@@ -192,7 +192,7 @@ class SectionCollector(HeadingCollector):
         super().__init__(request, limits)
         self._trail: list[Heading] = []
         """From the top level down to the heading of the section that is being read."""
-        self._body = _Body(self.budget)
+        self._body = _JoinedText(self.budget)
         self._span: tuple[int, int] | None = None
 
     def add(self, batch: Batch[Any]) -> None:
@@ -222,7 +222,7 @@ class SectionCollector(HeadingCollector):
 
     def _end_section(self) -> None:
         text, blocks = self._body.finish()
-        self._body = _Body(self.budget)
+        self._body = _JoinedText(self.budget)
         self.budget.charge(_RECORD_BYTES + _POINTER_BYTES * len(self._trail))
         first, last = self._span or (None, None)
         if self._is_wanted():

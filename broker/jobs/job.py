@@ -26,7 +26,7 @@ class Options(TypedDict, total=False):
     priority: int
 
 
-class Stage(enum.Enum):
+class Phase(enum.Enum):
     LOADING = enum.auto()
     """Its file is being opened or copied."""
     IN_LINE = enum.auto()
@@ -70,7 +70,7 @@ class Job(Generic[T]):
         """The threads that talk to workers may add to these. The supervisor finds them after each step."""
         self.draws = False
         self.in_batch = False
-        self.stage = Stage.LOADING
+        self.phase = Phase.LOADING
         self.worked_seconds = 0.0
         if isinstance(cancel, CancelToken):
             cancel._listen(stop := self.outcome.cancel)

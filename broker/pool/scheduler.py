@@ -9,7 +9,7 @@ from ...protocol.errors import Error
 from ...protocol.limits import Limits
 from .. import failures
 from ..handle import Handle
-from ..jobs.job import Job, Stage, Task
+from ..jobs.job import Job, Phase, Task
 from ..jobs.open_file import OpenFile
 from . import policy
 from .backlog import Backlog
@@ -42,9 +42,9 @@ class Scheduler:
         self._without_helpers: set[Job[Any]] = set()
         """The jobs for which one more worker could not be had. They make do with those that they have."""
 
-    def set_stage(self, job: Job[Any], stage: Stage) -> None:
-        job.stage = stage
-        if stage is Stage.ACTIVE:
+    def set_phase(self, job: Job[Any], phase: Phase) -> None:
+        job.phase = phase
+        if phase is Phase.ACTIVE:
             self.deadlines.run(job)
         else:
             self.deadlines.hold(job)
@@ -57,8 +57,8 @@ class Scheduler:
             self._without_helpers.discard(job)
             self._requeue(job)
             job.tasks = []  # they refer to the job, and that cycle would keep its result
-        elif job.stage in (Stage.ACTIVE, Stage.PAUSED):
-            self.set_stage(job, Stage.PAUSED if job.is_far_ahead() else Stage.ACTIVE)
+        elif job.phase in (Phase.ACTIVE, Phase.PAUSED):
+            self.set_phase(job, Phase.PAUSED if job.is_far_ahead() else Phase.ACTIVE)
 
     def order_done(self, worker: Worker, error: Exception | None) -> None:
         state, task = worker.state, worker.task
@@ -155,8 +155,8 @@ class Scheduler:
     def _tend_spare(self, worker: Worker) -> None:
         task = self._first_task(worker)
         if task and suits(worker, task):
-            if task.job.stage is Stage.IN_LINE:
-                self.set_stage(task.job, Stage.ACTIVE)
+            if task.job.phase is Phase.IN_LINE:
+                self.set_phase(task.job, Phase.ACTIVE)
             worker.open(task)
         elif task or self._has_idled(worker) or not worker.conversation.is_ready_for_anything:
             self._release(worker)
@@ -225,7 +225,7 @@ class Scheduler:
     def _requeue(self, job: Job[Any]) -> None:
         backlog = self._backlogs[job.draws]
         begun = [task for worker in self._roster.workers for task in worker.readings]
-        may_run = job.stage in (Stage.IN_LINE, Stage.ACTIVE)
+        may_run = job.phase in (Phase.IN_LINE, Phase.ACTIVE)
         for task in job.tasks.copy():
             if may_run and not (task.finished or task.is_abandoned or task in begun):
                 backlog.add(task)

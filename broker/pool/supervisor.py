@@ -14,7 +14,7 @@ from ...protocol.limits import Limits
 from ...protocol.protections import Protection
 from .. import failures
 from ..handle import File, acquire
-from ..jobs.job import Job, Stage
+from ..jobs.job import Job, Phase
 from ..jobs.open_file import OpenFile
 from ..jobs.outcome import Outcome
 from ..threads import call_aside
@@ -186,7 +186,7 @@ class Supervisor:
     def _schedule(self, job: Job[Any]) -> None:
         assert job.file.handle
         self._factory.expect(job.file.handle.parsers)
-        self._scheduler.set_stage(job, Stage.IN_LINE if job.in_batch else Stage.ACTIVE)
+        self._scheduler.set_phase(job, Phase.IN_LINE if job.in_batch else Phase.ACTIVE)
 
     def _note_releases(self) -> None:
         if self._closing_files:

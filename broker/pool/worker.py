@@ -6,7 +6,7 @@ from queue import SimpleQueue
 from time import monotonic
 
 from ...protocol.requests import Rank
-from ..jobs.job import Stage, Task
+from ..jobs.job import Phase, Task
 from ..jobs.open_file import OpenFile
 from ..threads import BrokerThread
 from .clock import Clock
@@ -82,7 +82,7 @@ class Worker:
         self.state = TRANSITIONS[self.state][Event.DONE]
 
     def next_reading(self) -> Task | None:
-        ready = (task for task in self.readings if task.job.stage is not Stage.PAUSED)
+        ready = (task for task in self.readings if task.job.phase is not Phase.PAUSED)
         return min(ready, key=lambda task: task.order, default=None)
 
     def as_holder(self) -> Holder:

@@ -12,7 +12,7 @@ _RUSAGE_INFO_V0 = 0
 _libproc = ctypes.CDLL(None)
 
 
-class _Usage(ctypes.Structure):
+class _ResourceUsage(ctypes.Structure):
     """`struct rusage_info_v0` from sys/resource.h."""
 
     _fields_ = (
@@ -39,7 +39,7 @@ class Child(posix.SpawnedChild):
 
     def memory(self) -> int:
         """The footprint counts compressed memory, and leaves out clean pages of mapped files."""
-        usage = _Usage()
+        usage = _ResourceUsage()
         if self._watched is None or _libproc.proc_pid_rusage(
             self._watched, _RUSAGE_INFO_V0, ctypes.byref(usage)
         ):

@@ -17,11 +17,11 @@ with atheris.instrument_imports(include=["midashi.worker", "midashi.protocol"], 
     from midashi.protocol.messages import WHOLE, Read, Share
     from midashi.protocol.replies import Batch, progress_of
     from midashi.protocol.requests import Query, Search
+    from midashi.worker.batches import Batcher
     from midashi.worker.docx import reader as _docx  # noqa: F401
     from midashi.worker.formats import open_reader
     from midashi.worker.input import Input
     from midashi.worker.pdf import isolation as _pdf  # noqa: F401
-    from midashi.worker.reading import Reading
 
 from midashi import Limits
 
@@ -65,7 +65,7 @@ class InProcessDocument:
     def _replies(self, request, seconds, share):
         is_search, pages = isinstance(request, Search), self.about.page_count or 0
         memos = self._memos.recall(request, share or WHOLE, pages) if is_search else ()
-        reading = Reading(self._reader, Read(0, seconds, request, share, False, memos), LIMITS.response)
+        reading = Batcher(self._reader, Read(0, seconds, request, share, False, memos), LIMITS.response)
         while isinstance(reply := _received(reading.step(seconds), progress_of(request.item)), Batch):
             request.check(reply, self.about, LIMITS.response)
             self._memos.keep(reply.memos)

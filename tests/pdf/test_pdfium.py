@@ -48,6 +48,6 @@ def test_the_file_access_structure_is_pypdfium2s():
 def test_a_length_that_pdfium_cannot_hold_is_refused_and_does_not_wrap(pdf, page):
     data = pdf.save()
     with pytest.raises(Limitation, match="4 GiB"):
-        pdfium.Document.through(
+        pdfium.LoadedDocument.through(
             lambda at, size: data[at : at + size], pdfium.LONGEST_FILE + 1 + len(data), b""
         )

@@ -3,7 +3,7 @@
 import re
 
 from ...protocol.text import collapse
-from ..characters import clean
+from ..normalization import clean
 from .blocks import DocxParagraph
 from .markup import integer, is_on
 from .numbering import List, Numbering

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from ..characters import clean
+from ..normalization import clean
 from .blocks import Block, DocxParagraph, NoteKey, Skipped
 from .fields import Fields
 from .markup import NAMES, Element, attribute, integer

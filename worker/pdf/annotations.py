@@ -8,7 +8,7 @@ from pikepdf import Array, Dictionary, Name, Object, Stream, String
 
 from ...protocol.text import collapse
 from ...protocol.values import Rect
-from ..characters import clean
+from ..normalization import clean
 from .context import Context
 from .limitation import Quota
 from .objects import array, decode_text, dictionary, integer, numbers, text

@@ -17,14 +17,14 @@ class Original:
         self._file = file
         self._data: Bytes = b""
         self._limits = limits
-        self._document: pdfium.Document | None = None
+        self._document: pdfium.LoadedDocument | None = None
         self._opening: Quota | None = None
         self._bytes_read = 0
 
     def count_pages(self) -> int:
         return int(pdfium.count_pages(self._open().handle))
 
-    def load(self, page_index: int) -> pdfium.Page:
+    def load(self, page_index: int) -> pdfium.LoadedPage:
         """The page is valid until the next one is loaded."""
         if self._bytes_read > _REOPEN_AFTER_BYTES:
             self.close()
@@ -43,12 +43,14 @@ class Original:
             self._document.close()
         self._document, self._bytes_read = None, 0
 
-    def _open(self) -> pdfium.Document:
+    def _open(self) -> pdfium.LoadedDocument:
         if self._document is None:
             self._data = self._file.checked_data()
             quota = self._opening = Quota(self._limits, "input_bytes_per_operation")
             try:
-                self._document = pdfium.Document.through(self._read, len(self._data), self._file.password)
+                self._document = pdfium.LoadedDocument.through(
+                    self._read, len(self._data), self._file.password
+                )
             except Limitation:
                 quota.check(self._bytes_read)
                 raise

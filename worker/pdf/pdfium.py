@@ -194,14 +194,14 @@ class _FileAccess(ctypes.Structure):
     _fields_ = (("length", c_ulong), ("read", _READ_BLOCK), ("parameter", _P))
 
 
-class Document:
+class LoadedDocument:
     def __init__(self, handle: Handle | None, source: object) -> None:
         """`source` is whatever PDFium reads from, which must live as long as the document."""
         if not handle:
             raise unreadable()
         self.handle = handle
         self._source = source
-        self._pages: list[Page] = []
+        self._pages: list[LoadedPage] = []
 
     @classmethod
     def in_memory(cls, memory: mmap.mmap) -> Self:
@@ -223,12 +223,12 @@ class Document:
         access = _FileAccess(length, _READ_BLOCK(read_block), None)
         return cls(_load_document(ctypes.byref(access), password), access)
 
-    def load(self, page_index: int) -> "Page":
+    def load(self, page_index: int) -> "LoadedPage":
         """The page stays open, and so its fonts stay loaded, until `release` or `close`."""
         handle = _load_page(self.handle, page_index)
         if not handle:
             raise unreadable()
-        self._pages.append(Page(self.handle, handle))
+        self._pages.append(LoadedPage(self.handle, handle))
         return self._pages[-1]
 
     def release(self, keep: int) -> None:
@@ -241,7 +241,7 @@ class Document:
         _close_document(self.handle)
 
 
-class Page:
+class LoadedPage:
     """A loaded page, and the objects that were taken off it."""
 
     def __init__(self, document: Handle, handle: Handle) -> None:

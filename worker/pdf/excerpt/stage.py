@@ -29,7 +29,7 @@ class Stage:
         self._file: _File | None = None
         self._slot_bytes = _SMALLEST_SLOT
 
-    def load(self, content: bytes, entries: bytes, forms: dict[Id, Copy]) -> pdfium.Page | None:
+    def load(self, content: bytes, entries: bytes, forms: dict[Id, Copy]) -> pdfium.LoadedPage | None:
         """A page with this content and these written entries, valid until the next one is loaded.
 
         `forms` stand in for the file's own. None if the resources cannot be copied.
@@ -83,12 +83,12 @@ class _File:
         # Memory that is never touched costs nothing, and zeros are white space.
         self._memory = mmap.mmap(-1, end + len(table), access=mmap.ACCESS_COPY)
         self._memory[: len(head)], self._memory[end:] = head, table
-        self.document = pdfium.Document.in_memory(self._memory)
+        self.document = pdfium.LoadedDocument.in_memory(self._memory)
 
     def has_room(self, size: int) -> bool:
         return self._used < self._pages and size <= self._slot_bytes
 
-    def load(self, content: bytes, entries: bytes) -> pdfium.Page:
+    def load(self, content: bytes, entries: bytes) -> pdfium.LoadedPage:
         slot = 2 * self._used
         self._used += 1
         self._fill(slot, b"<</Type/Page%b/Contents %d 0 R>>" % (entries, self._numbers[slot + 1]))

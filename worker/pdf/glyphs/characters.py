@@ -47,7 +47,7 @@ _SAMPLE, _LETTER_HEIGHT = 12, 0.7
 
 
 class Characters:
-    def __init__(self, page: pdfium.Page, limits: PdfLimits, quarter_turns: int) -> None:
+    def __init__(self, page: pdfium.LoadedPage, limits: PdfLimits, quarter_turns: int) -> None:
         """The page is read as if it were turned clockwise so many times."""
         self._handle = _load_text(page.handle, quarter_turns)
         if not self._handle:

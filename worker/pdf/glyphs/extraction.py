@@ -8,7 +8,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from ....protocol.values import Rect
-from ...characters import respell
+from ...normalization import respell
 from .. import pdfium
 from ..objects import Key
 from ..pdfium import Handle

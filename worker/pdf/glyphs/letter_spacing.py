@@ -6,11 +6,12 @@ PDFium makes up a space between most of their letters. True lone letters have a 
 import re
 from collections.abc import Iterator, Sequence
 
+from ....protocol.patterns import compile_lazily
 from .characters import Characters
 
 # Latin, Greek and Cyrillic
 _LETTER = "[A-Za-z\xc0-\u052f]"
-_LONE_LETTERS = re.compile(f" {_LETTER} {_LETTER} ")
+_LONE_LETTERS = compile_lazily(f" {_LETTER} {_LETTER} ")
 _SPACE = re.compile(r"(?<=\S) (?=\S)")
 # As shares of the font's size. No line's spaces are as narrow as the first, and TeX's usual one is wider
 # than the second.

@@ -35,11 +35,11 @@ class PageLoader:
                 pass
         return objects
 
-    def whole_page(self) -> pdfium.Page:
+    def whole_page(self) -> pdfium.LoadedPage:
         """The page with all its text, for work that needs no marks."""
         return self.load_objects().page if self._survey.may_pass_object_quotas else self._load()
 
-    def _load(self) -> pdfium.Page:
+    def _load(self) -> pdfium.LoadedPage:
         if self._survey.has_heavy_artwork and (lightened := self._stage_lightened()):
             return lightened
         self._check_repeats(self._survey.total(lambda stream: len(stream.data)), self._survey.root.calls)
@@ -54,7 +54,7 @@ class PageLoader:
         Quota(self._limits, "objects_per_page").check(calls)
         Quota(self._limits, "page_content_bytes").check(size if calls else 0)
 
-    def _stage_excerpt(self) -> pdfium.Page | None:
+    def _stage_excerpt(self) -> pdfium.LoadedPage | None:
         if self._excerpt is None or self._content.resources.sets_fonts_with_gs():
             return None
         named = {
@@ -69,7 +69,7 @@ class PageLoader:
                 self._excerpt, b"/MediaBox[0 0 1 1]/Resources<</Font<<%b>>>>" % written, {}
             )
 
-    def _stage_lightened(self) -> pdfium.Page | None:
+    def _stage_lightened(self) -> pdfium.LoadedPage | None:
         survey = self._survey if self._survey.is_exact else self._content.survey(exact=True)
         if not self._can_lighten(survey):
             return None
@@ -86,7 +86,7 @@ class PageLoader:
 
     def _stage(
         self, survey: Survey, streams: Iterable[Scanned], content_of: Callable[[Scanned], bytes]
-    ) -> pdfium.Page | None:
+    ) -> pdfium.LoadedPage | None:
         forms: dict[Id, Copy] = {
             form.drawn.obj.objgen: with_content(form.drawn.obj, content_of(form))
             for form in streams

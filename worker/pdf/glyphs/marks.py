@@ -42,7 +42,7 @@ UNMARKED = Marking()
 class Marks:
     """The marks of one page."""
 
-    def __init__(self, page: pdfium.Page, may_have_actual_text: bool = True) -> None:
+    def __init__(self, page: pdfium.LoadedPage, may_have_actual_text: bool = True) -> None:
         self._may_have_actual_text = may_have_actual_text
         self._page = page
         self._actual_texts: dict[Handle, tuple[Handle, bytes]] = {}

@@ -18,7 +18,7 @@ from .pairing import children, pair
 
 
 class PageObjects:
-    def __init__(self, page: pdfium.Page, survey: Survey, limits: PdfLimits) -> None:
+    def __init__(self, page: pdfium.LoadedPage, survey: Survey, limits: PdfLimits) -> None:
         self.page = page
         self._marks = Marks(page)
         self.texts: dict[Handle, Marking] = {}

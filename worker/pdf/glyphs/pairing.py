@@ -42,7 +42,7 @@ def pair(objects: list[Handle], drawings: list[Drawn]) -> dict[Handle, Drawn]:
         in_file.setdefault(_Signature(drawn.matrix, frozenset(drawn.painted)), []).append(drawn)
 
     pairs: dict[Handle, Drawn] = {}
-    all_in_pdfium, all_in_file = _Index(in_pdfium), _Index(in_file)
+    all_in_pdfium, all_in_file = _FormIndex(in_pdfium), _FormIndex(in_file)
     for signature, alike in in_file.items():
         match = all_in_pdfium.only_match(signature)
         if match is None or all_in_file.only_match(match) != signature:
@@ -63,7 +63,7 @@ def _offset(signature: _Signature) -> float:
     return sum(number * weight for number, weight in zip(signature.matrix, _WEIGHTS, strict=True))
 
 
-class _Index:
+class _FormIndex:
     """Signatures by their MCIDs, in the order of their offsets."""
 
     def __init__(self, signatures: Iterable[_Signature]) -> None:

@@ -29,7 +29,7 @@ class _Style(Struct, gc=False):
     marking: Marking
 
 
-class _Placed(Glyph, gc=False):
+class _PlacedGlyph(Glyph, gc=False):
     span: range
     cell: Rect
     baseline: float
@@ -74,7 +74,7 @@ class RightToLeftRuns:
                 cells.append(latest := cell)
         return spans, cells
 
-    def _place(self, spans: list[range], cells: list[Rect]) -> list[_Placed]:
+    def _place(self, spans: list[range], cells: list[Rect]) -> list[_PlacedGlyph]:
         characters, firsts = self._characters, [span.start for span in spans]
         objects, origins = map(characters.object, firsts), characters.origins(firsts)
         placed = []
@@ -92,7 +92,7 @@ class RightToLeftRuns:
                 left = origin.real  # a tail that reaches under the next glyph does not narrow the gap to it
             is_letter = not mark and bool(text.strip())
             placed.append(
-                _Placed(left, right, (left + right) / 2, text, span, cell, origin.imag, style, is_letter)
+                _PlacedGlyph(left, right, (left + right) / 2, text, span, cell, origin.imag, style, is_letter)
             )
         return placed
 
@@ -108,7 +108,7 @@ class RightToLeftRuns:
         style = self._styles[obj] = _Style(*self._characters.font(index), self._marking_of(obj))
         return style
 
-    def _run(self, glyphs: Sequence[_Placed]) -> Line:
+    def _run(self, glyphs: Sequence[_PlacedGlyph]) -> Line:
         letters = [glyph for glyph in glyphs if glyph.is_letter] or glyphs
         main = letters[len(letters) // 2]
         direction, size, marking = main.style.direction, main.style.size, main.style.marking
@@ -131,10 +131,10 @@ class RightToLeftRuns:
         )
 
 
-def _rows(glyphs: list[_Placed]) -> list[list[_Placed]]:
+def _rows(glyphs: list[_PlacedGlyph]) -> list[list[_PlacedGlyph]]:
     """By baseline. Vowel marks stand above and below theirs, so letters set it."""
     letters = [glyph for glyph in glyphs if glyph.is_letter]
-    rows: list[list[_Placed]] = []
+    rows: list[list[_PlacedGlyph]] = []
     latest = None
     for glyph in letters + [glyph for glyph in glyphs if not glyph.is_letter]:
         if len(rows) == 1 and latest and glyph.style is latest.style and glyph.baseline == latest.baseline:
@@ -154,7 +154,7 @@ def _rows(glyphs: list[_Placed]) -> list[list[_Placed]]:
     return rows
 
 
-def _move_last_space_out(row: list[_Placed]) -> None:
+def _move_last_space_out(row: list[_PlacedGlyph]) -> None:
     """Typst draws the space that ends a line over the last glyph, which may be narrower than it."""
     edge = min(map(attrgetter("left"), row))
     for glyph in row:
@@ -162,7 +162,7 @@ def _move_last_space_out(row: list[_Placed]) -> None:
             glyph.middle = edge
 
 
-def _parts(row: list[_Placed]) -> Iterator[list[_Placed]]:
+def _parts(row: list[_PlacedGlyph]) -> Iterator[list[_PlacedGlyph]]:
     """A line's glyphs, divided where the marks change and at gaps between columns."""
     start, latest = 0, None
     for at, glyph in enumerate(row):

@@ -8,7 +8,7 @@ from itertools import groupby
 from math import hypot
 
 from ....protocol.values import Rect
-from ...characters import SOFT_HYPHEN, UNKNOWN, respell
+from ...normalization import SOFT_HYPHEN, UNKNOWN, respell
 from .. import pdfium
 from ..pdfium import Handle
 from ..text.line import is_space

@@ -41,7 +41,7 @@ class Rebuilt(NamedTuple):
     is_lossy: bool
 
 
-class _Entry(NamedTuple):
+class _TableEntry(NamedTuple):
     """A row of a cross-reference stream: 1, offset and generation, or 2, object stream and index."""
 
     kind: int
@@ -73,7 +73,7 @@ class _Rebuilder:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._written = list(body.objects(data, 0))
-        self._entries: dict[int, _Entry] = {}
+        self._entries: dict[int, _TableEntry] = {}
         self._trailer: dict[bytes, bytes] = {}
         self._referred_to: set[int] = set()
         self._is_lossy = False
@@ -127,9 +127,9 @@ class _Rebuilder:
         """`members` has the numbers of the objects in each object stream, by the stream's offset."""
         self._entries = {}
         for written in self._written:
-            self._entries[written.number] = _Entry(1, written.start, written.generation)
+            self._entries[written.number] = _TableEntry(1, written.start, written.generation)
             for index, number in enumerate(members.get(written.start, ())):
-                self._entries[number] = _Entry(2, written.number, index)
+                self._entries[number] = _TableEntry(2, written.number, index)
 
     def _read_object_streams(self, parse: Callable[[bytes], pikepdf.Pdf]) -> dict[int, list[int]]:
         latest = {written.number: written for written in self._written}
@@ -161,7 +161,7 @@ class _Rebuilder:
     def _with_table(self, trailer: dict[bytes, bytes]) -> bytes:
         entries = {number: entry for number, entry in self._entries.items() if 0 < number < _LAST_NUMBER}
         own, offset = max(entries, default=0) + 1, len(self._data) + 1
-        entries[own] = _Entry(1, offset, 0)
+        entries[own] = _TableEntry(1, offset, 0)
         numbers = sorted(entries)
         rows = b"".join(_ROW.pack(*entries[number]) for number in numbers)
         dictionary = b"/Type/XRef/W[1 4 4]/Size %d/Index[%b]" % (own + 1, _runs(numbers))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pikepdf import Dictionary
 
 from ....protocol.text import collapse
-from ...characters import clean
+from ...normalization import clean
 from ..context import Context
 from ..destinations import Destination
 from ..limitation import Limitation, Quota

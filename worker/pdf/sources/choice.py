@@ -15,7 +15,7 @@ from .declarations import Declarations
 from .lookahead import Lookahead
 from .page_reader import pages_read_by
 from .stand_ins import StandIns
-from .tagged import Tagged
+from .tagged_headings import TaggedHeadings
 from .tagged_sections import TaggedSections
 
 _NO_HEADINGS = Notice("no_tagged_headings", None, "The PDF is tagged, but its tags hold no heading.")
@@ -66,7 +66,7 @@ def read_pages(declarations: Declarations, source: Source, places: Iterable[int]
 class _Auto:
     """What each source that was passed over said of itself stays in the result."""
 
-    def __init__(self, declarations: Declarations, tagged: Tagged | None) -> None:
+    def __init__(self, declarations: Declarations, tagged: TaggedHeadings | None) -> None:
         self._declarations = declarations
         self._context = declarations.context
         self._tagged = tagged
@@ -93,7 +93,7 @@ class _Auto:
             return _listed(contents)
         return _tags(self._declarations, self._tagged, _tagged_headings(None), None)
 
-    def _tags_suffice(self, tagged: Tagged) -> Generator[None, None, bool]:
+    def _tags_suffice(self, tagged: TaggedHeadings) -> Generator[None, None, bool]:
         """Whether they hold headings, and at least half as many as there are exact bookmarks."""
         if not (yield from self._tags.count(1)):
             return False
@@ -115,7 +115,7 @@ def _listed(source: Bookmarks | Contents) -> Chosen:
 
 
 def _tags(
-    declarations: Declarations, tagged: Tagged | None, items: Lookahead, stand_ins: StandIns | None
+    declarations: Declarations, tagged: TaggedHeadings | None, items: Lookahead, stand_ins: StandIns | None
 ) -> Chosen:
     if tagged is None:
         return Chosen((), Bookmarks(declarations.context, [], []).sections)
@@ -134,7 +134,7 @@ def _tags(
 
 
 def _tagged_share(
-    declarations: Declarations, tagged: Tagged, share: Share, stands_in: bool
+    declarations: Declarations, tagged: TaggedHeadings, share: Share, stands_in: bool
 ) -> Iterator[Item]:
     """An element may begin before the page that leads to it, so the span has a spare page on each side."""
     context = declarations.context
@@ -151,11 +151,11 @@ def _without_headings(items: Iterable[Item]) -> Iterator[Item]:
     return (None if isinstance(item, Heading) else item for item in items)
 
 
-def _tagged_headings(tagged: Tagged | None) -> Lookahead:
+def _tagged_headings(tagged: TaggedHeadings | None) -> Lookahead:
     return Lookahead(_tagged_document(tagged), lambda heading: not heading.continued)
 
 
-def _tagged_document(tagged: Tagged | None) -> Iterator[Item]:
+def _tagged_document(tagged: TaggedHeadings | None) -> Iterator[Item]:
     if tagged is None:
         return
     verified = True

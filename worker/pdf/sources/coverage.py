@@ -7,7 +7,7 @@ from pikepdf import Dictionary
 from ..context import Context
 from ..limitation import Limitation
 from .bookmark_tree import walk_outline
-from .tagged import Tagged
+from .tagged_headings import TaggedHeadings
 
 # A longer outline would take too long to count in one step.
 _LONGEST_OUTLINE = 20_000
@@ -38,7 +38,7 @@ class Coverage:
             else -(-len(self._items) // 2)
         )
 
-    def is_plain(self, tagged: Tagged) -> bool:
+    def is_plain(self, tagged: TaggedHeadings) -> bool:
         """Whether each sampled page has a tagged heading for every bookmark, which is twice what is asked."""
         items = self._items
         if not items or self._context.pages.count < FEWEST_SAMPLED_PAGES:
@@ -50,7 +50,7 @@ class Coverage:
         except Limitation:
             return False
 
-    def _is_covered(self, items: list[Dictionary], at: int, tagged: Tagged) -> bool:
+    def _is_covered(self, items: list[Dictionary], at: int, tagged: TaggedHeadings) -> bool:
         destinations = self._context.destinations
         ref = destinations.of(items[at]).page
         if ref is None or (page := self._context.pages.find(ref)) is None:

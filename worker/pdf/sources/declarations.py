@@ -11,7 +11,7 @@ from ..labels import Labels
 from ..limitation import Limitation
 from ..tags.structure import Structure
 from .bookmarks import Bookmarks
-from .tagged import Tagged
+from .tagged_headings import TaggedHeadings
 
 _UNTAGGED = Notice(
     "untagged", None, "The PDF has no tags, so only bookmarks or printed contents can give headings."
@@ -24,14 +24,14 @@ class Declarations:
         self._excerpts = excerpts
         self._bookmarks: Bookmarks | None = None
 
-    def tags(self) -> Generator[Item, None, Tagged | None]:
+    def tags(self) -> Generator[Item, None, TaggedHeadings | None]:
         """None where there are no tags, or none that can be used. A notice says which."""
         try:
             with self.context.reading():
                 structure = self._structure
             if structure:
                 yield from structure.prepare()
-                return Tagged(structure, self._excerpts)
+                return TaggedHeadings(structure, self._excerpts)
             if not self.context.diagnostics.lost_objects:
                 yield _UNTAGGED
         except Limitation as limitation:

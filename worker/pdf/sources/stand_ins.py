@@ -6,13 +6,13 @@ from ....protocol.results import Heading, Notice
 from ...reader import Item
 from .bookmarks import Bookmarks
 from .declarations import Declarations
-from .tagged import Tagged
+from .tagged_headings import TaggedHeadings
 
 _PARTLY_TAGGED = Notice("partly_tagged", None, "Some pages have no tags, so their bookmarks stand in.")
 
 
 class StandIns:
-    def __init__(self, declarations: Declarations, tagged: Tagged) -> None:
+    def __init__(self, declarations: Declarations, tagged: TaggedHeadings) -> None:
         self._declarations = declarations
         self._pages = declarations.context.pages
         self._tagged = tagged

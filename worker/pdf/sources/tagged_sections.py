@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from operator import itemgetter
+
+from msgspec import Struct, field
 
 from ....protocol.messages import Share
 from ....protocol.results import join_fragments
@@ -25,16 +26,15 @@ from ..text.marked import Listed, MarkedRuns
 from ..text.order import arrange
 from ..text.page_text import Neighbourhood, PageText
 from ..text.paragraphs import Paragraph, split_columns
+from .block_writer import BlockWriter
 from .bookmarks import Bookmarks
 from .page_reader import PageReader, ReadPage, pages_read_by
-from .tagged import Tagged
-from .tagged_blocks import BlockWriter
+from .tagged_headings import TaggedHeadings
 from .tagged_page import as_listed
 from .untagged import Located
 
 
-@dataclass(slots=True)
-class _Entry:
+class _WaitingBlock(Struct):
     """A block that waits for its pages."""
 
     block: TaggedBlock
@@ -53,7 +53,9 @@ class _Entry:
 class TaggedSections:
     """The pages are read in their own order, each once. A block is given as soon as those before it are."""
 
-    def __init__(self, tagged: Tagged, stand_ins: Mapping[int, Bookmarks], span: Span, share: Share) -> None:
+    def __init__(
+        self, tagged: TaggedHeadings, stand_ins: Mapping[int, Bookmarks], span: Span, share: Share
+    ) -> None:
         """`tagged` has already given the span's headings. `stand_ins` is by page."""
         self._span = span
         self._share = share
@@ -62,9 +64,9 @@ class TaggedSections:
         self._headings = tagged.reported
         self._structure = tagged.structure
         self._context = tagged.structure.context
-        self._waiting: deque[_Entry] = deque()
-        self._by_page: dict[Ref, list[tuple[_Entry, int]]] = {}
-        self._latest: _Entry | None = None
+        self._waiting: deque[_WaitingBlock] = deque()
+        self._by_page: dict[Ref, list[tuple[_WaitingBlock, int]]] = {}
+        self._latest: _WaitingBlock | None = None
         """The block after which text outside the tags now goes, unless it has been given already."""
         self._writer = BlockWriter()
         self._flow = Flow()
@@ -115,7 +117,7 @@ class TaggedSections:
         pages = yield from self._pages()
         for block in blocks.blocks:
             places = [place for place, part in enumerate(block.parts) if part.page in pages]
-            self._waiting.append(entry := _Entry(block, len(places)))
+            self._waiting.append(entry := _WaitingBlock(block, len(places)))
             for place in places:
                 self._by_page.setdefault(block.parts[place].page, []).append((entry, place))
             yield None
@@ -155,7 +157,7 @@ class TaggedSections:
         return any(run.keys for run in unlisted) or self._structure.offers_owner(page.resources())
 
     def _fill_blocks(
-        self, page: PageText, owners: Sequence[tuple[_Entry, int]], near: Neighbourhood
+        self, page: PageText, owners: Sequence[tuple[_WaitingBlock, int]], near: Neighbourhood
     ) -> Iterator[Item]:
         marked = MarkedRuns([run for run in page.runs if not run.artifact], page.pictures)
         rects: dict[int, Rect] = {}
@@ -175,7 +177,11 @@ class TaggedSections:
         return [as_listed(marked, self._structure) for marked in part.content]
 
     def _place_loose(
-        self, page: PageText, runs: list[Line], anchors: Sequence[tuple[_Entry, Rect]], near: Neighbourhood
+        self,
+        page: PageText,
+        runs: list[Line],
+        anchors: Sequence[tuple[_WaitingBlock, Rect]],
+        near: Neighbourhood,
     ) -> Iterator[Item]:
         """Text that the tags leave out goes after the block under which it stands."""
         lines = merge_runs(runs, page.orientation.right_to_left, COLUMN_GAP)
@@ -199,7 +205,7 @@ class TaggedSections:
         if len(anchors) > passed:
             yield from self._go_on_after(anchors[-1][0])
 
-    def _go_on_after(self, entry: _Entry) -> Iterator[Item]:
+    def _go_on_after(self, entry: _WaitingBlock) -> Iterator[Item]:
         yield from self._add_loose(self._flow.end())
         self._latest = entry
 
@@ -214,7 +220,7 @@ class TaggedSections:
             yield from self._writer.end()
             yield text
 
-    def _write(self, entry: _Entry) -> Iterator[Item]:
+    def _write(self, entry: _WaitingBlock) -> Iterator[Item]:
         if entry.block.heading:
             fragments = self._headings[entry.block.heading]
             yield from self._writer.end()
@@ -225,7 +231,7 @@ class TaggedSections:
         yield from self._write_loose(entry.loose_after)
 
 
-def _fill(entry: _Entry, place: int, lines: list[Line], page_index: int, near: Neighbourhood) -> None:
+def _fill(entry: _WaitingBlock, place: int, lines: list[Line], page_index: int, near: Neighbourhood) -> None:
     block = entry.block
     if not block.hidden and (block.kind != "paragraph" or any(map(near.is_body, lines))):
         columns = [lines] if block.kind == "row" else split_columns(lines)

@@ -1,7 +1,8 @@
 """The structure tree as a row of blocks: headings, paragraphs, list items, table rows and notes."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from ....protocol.results import BlockKind
 from ..objects import Ref
@@ -14,8 +15,7 @@ _NOTES = ("/Note", "/FENote")
 _WITHIN_LINE = INLINE - {"/Lbl", *_NOTES}
 
 
-@dataclass(slots=True)
-class Part:
+class Part(Struct):
     """Content that follows on without a break, on one page."""
 
     page: Ref
@@ -25,8 +25,7 @@ class Part:
     content: list[Marked] = field(default_factory=list)
 
 
-@dataclass(slots=True)
-class TaggedBlock:
+class TaggedBlock(Struct):
     kind: BlockKind
     heading: Ref = ""
     hidden: bool = False
@@ -36,8 +35,7 @@ class TaggedBlock:
     """The tabs of a row's last cells, where those are empty."""
 
 
-@dataclass(slots=True)
-class _Story:
+class _Story(Struct):
     """Where content goes. A note has a story of its own, so that the paragraph around it stays whole."""
 
     kind: BlockKind = "paragraph"

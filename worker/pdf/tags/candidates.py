@@ -7,7 +7,7 @@ from pikepdf import Object
 from ..limitation import Limitation
 from ..objects import Key, Ref, ref_of
 from .faults import fault
-from .nodes import Node
+from .nodes import StructNode
 from .parent_tree import DerivedParentTree, ParentTree
 from .tree import Tree
 
@@ -40,7 +40,7 @@ class Candidates:
     def _climb(self, ref: Ref, trail: tuple[Ref, ...] = ()) -> tuple[Ref, ...]:
         """The headings at and above an element that is not yet known."""
         known, node = self._headings_over, self._tree.nodes[ref]
-        if type(node) is not Node:
+        if type(node) is not StructNode:
             return ()
         parent = node.P
         if type(parent) is not str:

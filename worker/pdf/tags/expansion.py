@@ -10,7 +10,7 @@ from pikepdf import Dictionary, Name
 from ..limitation import Limitation
 from ..objects import Key, Ref
 from .faults import fault
-from .nodes import Node, is_ref
+from .nodes import StructNode, is_ref
 from .tree import NODES_PER_PAUSE, Steps, Tree, Trimmed
 
 _WHOLE: Trimmed = {}
@@ -19,13 +19,13 @@ _WHOLE: Trimmed = {}
 class Enter(Struct, gc=False):
     ref: Ref
     """Empty for an element that is written in place: nothing can refer to it."""
-    node: Node
+    node: StructNode
     parent: Ref
 
 
 class Leave(Struct, gc=False):
     ref: Ref
-    node: Node
+    node: StructNode
 
 
 class Marked(Struct, gc=False):
@@ -42,9 +42,9 @@ class Marked(Struct, gc=False):
 Event = Enter | Leave | Marked | Limitation
 
 
-class _Open(Struct, gc=False):
+class _OpenElement(Struct, gc=False):
     ref: Ref
-    node: Node
+    node: StructNode
     kids: Iterator[Any]
     page: Ref
     stand_in: Ref
@@ -88,15 +88,17 @@ def expand(
             yield Leave(holder.ref, holder.node)
 
 
-def _open(tree: Tree, ref: Ref, node: Node, page: Ref, stand_in: Ref, trimmed: Trimmed) -> _Open:
+def _open(tree: Tree, ref: Ref, node: StructNode, page: Ref, stand_in: Ref, trimmed: Trimmed) -> _OpenElement:
     stand_in = stand_in or (ref if node.ActualText is not None else "")
-    return _Open(ref, node, iter(tree.nodes.kids(trimmed.get(ref, node.K))), page_of(node, page), stand_in)
+    return _OpenElement(
+        ref, node, iter(tree.nodes.kids(trimmed.get(ref, node.K))), page_of(node, page), stand_in
+    )
 
 
-def _content(tree: Tree, kid: Any, holder: _Open) -> Marked | Limitation | None:
+def _content(tree: Tree, kid: Any, holder: _OpenElement) -> Marked | Limitation | None:
     if type(kid) is int:
         return Marked(holder.page, (holder.page, kid), holder.ref, holder.stand_in)
-    if type(kid) is not Node:
+    if type(kid) is not StructNode:
         # An array is left only where it holds itself.
         return None if kid is None else fault("structure_cycle" if type(kid) is list else "structure_broken")
     if kid.StmOwn is not None:
@@ -120,9 +122,12 @@ def _is_link(tree: Tree, target: Any) -> bool:
 
 def _is_element(node: object) -> bool:
     return (
-        type(node) is Node and node.MCID is None and node.Obj is None and node.Type not in ("/MCR", "/OBJR")
+        type(node) is StructNode
+        and node.MCID is None
+        and node.Obj is None
+        and node.Type not in ("/MCR", "/OBJR")
     )
 
 
-def page_of(node: Node, inherited: Ref) -> Ref:
+def page_of(node: StructNode, inherited: Ref) -> Ref:
     return inherited if node.Pg is None else node.Pg if is_ref(node.Pg) else ""

@@ -17,7 +17,7 @@ from ..objects import Ref, decode_text
 _Scalar = str | int | float | bool | None
 
 
-class Node(msgspec.Struct, rename=lambda field: f"/{field}", gc=False):
+class StructNode(msgspec.Struct, rename=lambda field: f"/{field}", gc=False):
     """An element, or a reference to marked content or to an object. The fields are the standard's keys.
 
     A name is written "/H1", a reference "12 0 R", and a string "u:text" or "b:hex".
@@ -27,7 +27,7 @@ class Node(msgspec.Struct, rename=lambda field: f"/{field}", gc=False):
     S: Any = None
     NS: Any = None
     P: Any = None
-    K: Node | list[Node | list[Any] | _Scalar] | _Scalar = None
+    K: StructNode | list[StructNode | list[Any] | _Scalar] | _Scalar = None
     Pg: Any = None
     MCID: Any = None
     Stm: Any = None
@@ -38,11 +38,11 @@ class Node(msgspec.Struct, rename=lambda field: f"/{field}", gc=False):
     Alt: Any = None
 
 
-_decode = msgspec.json.Decoder(Node | list[Node | list[Any] | _Scalar] | _Scalar).decode
+_decode = msgspec.json.Decoder(StructNode | list[StructNode | list[Any] | _Scalar] | _Scalar).decode
 
 
 def plain(obj: Any) -> Any:
-    """A dictionary as a `Node`, an array as a list, and anything else as a scalar."""
+    """A dictionary as a `StructNode`, an array as a list, and anything else as a scalar."""
     if not isinstance(obj, pikepdf.Object):
         return obj
     try:
@@ -90,7 +90,7 @@ class Nodes(dict[Ref, Any]):
             if type(kid) is list:
                 pending += reversed(kid)
             elif type(kid) is dict:
-                kids.append(msgspec.convert(kid, Node))
+                kids.append(msgspec.convert(kid, StructNode))
             elif type(kid) is str and type(self[kid]) is list and kid not in arrays:
                 arrays.add(kid)
                 pending.append(self[kid])

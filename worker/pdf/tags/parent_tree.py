@@ -22,7 +22,7 @@ class _Kid(NamedTuple):
     node: Object
 
 
-class _Index(NamedTuple):
+class _NodeIndex(NamedTuple):
     values: Array | None
     places: dict[int, list[int]]
     """A key may come twice: some producers give a page and an annotation the same one."""
@@ -35,7 +35,7 @@ class ParentTree:
     def __init__(self, root: Object, tree: Tree) -> None:
         self._root = root
         self._tree = tree
-        self._indexes: dict[Ref, _Index] = {}
+        self._indexes: dict[Ref, _NodeIndex] = {}
 
     def owns(self, owner: Object) -> bool:
         return "/StructParents" in owner
@@ -80,7 +80,7 @@ class ParentTree:
         return values
 
 
-def _index(node: Dictionary) -> _Index:
+def _index(node: Dictionary) -> _NodeIndex:
     flat, kids = array(node, "/Nums"), array(node, "/Kids")
     if (flat is None and "/Nums" in node) or (kids is None and "/Kids" in node) or len(flat or ()) % 2:
         raise fault("parent_tree_broken")
@@ -91,7 +91,7 @@ def _index(node: Dictionary) -> _Index:
             if type(key) is not int:
                 raise fault("parent_tree_broken")
             places.setdefault(key, []).append(place + 1)
-    return _Index(flat, places, [_with_range(kid) for kid in kids or ()])
+    return _NodeIndex(flat, places, [_with_range(kid) for kid in kids or ()])
 
 
 def _with_range(kid: Object) -> _Kid:

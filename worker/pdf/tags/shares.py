@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ..objects import Ref
 from .faults import fault
-from .nodes import Node
+from .nodes import StructNode
 from .structure import Structure
 from .tree import Position, Tree, Trimmed, listed
 from .verify import find_ancestors
@@ -48,7 +48,11 @@ def _first_position(structure: Structure, pages: range) -> Position:
     for place in pages[:_MOST_PAGES_WITHOUT_TAGS]:
         steps = tree.steps("structure_steps_per_page")
         for _, ref in structure.parent_tree.slots(structure.context.pages[place].obj, steps):
-            if type(ref) is str and type(tree.nodes[ref]) is Node and (position := _cut_before(tree, ref)):
+            if (
+                type(ref) is str
+                and type(tree.nodes[ref]) is StructNode
+                and (position := _cut_before(tree, ref))
+            ):
                 return position
     raise fault("page_unverified")
 
@@ -61,7 +65,7 @@ def _cut_before(tree: Tree, ref: Ref) -> Position:
         if tree.role(ancestor).is_heading:
             break
         cut += ((at, 0),)
-        if type(tree.nodes.direct(listed(ancestor)[at])) is not Node:
+        if type(tree.nodes.direct(listed(ancestor)[at])) is not StructNode:
             break
     return cut
 

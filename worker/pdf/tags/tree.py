@@ -8,7 +8,7 @@ from pikepdf import Dictionary
 from ..context import Context
 from ..limitation import Quota
 from ..objects import Ref, ref_of
-from .nodes import Node, Nodes, plain
+from .nodes import Nodes, StructNode, plain
 from .roles import Role, Roles
 
 # A walk pauses after this many, which is a few milliseconds.
@@ -40,11 +40,11 @@ class Tree:
         self.roles = Roles(root, self.nodes, self.limits)
         self.depth = Quota(self.limits, "structure_depth")
         self.root = ref_of(root)
-        self.nodes[self.root] = Node(K=_entries(root.get("/K")))
+        self.nodes[self.root] = StructNode(K=_entries(root.get("/K")))
         self._places: dict[Ref, dict[Ref, int]] = {}
         self._inner_places: dict[Ref, dict[Ref, tuple[int, int]]] = {}
 
-    def role(self, node: Node) -> Role:
+    def role(self, node: StructNode) -> Role:
         try:
             return self.roles[node.S, node.NS]
         except TypeError:  # a type or a namespace that is an array or a dictionary in place
@@ -73,7 +73,7 @@ class Tree:
         return self._inner_places[parent].get(child)
 
 
-def listed(element: Node) -> list[Any]:
+def listed(element: StructNode) -> list[Any]:
     """The entries of `K` as they are written."""
     return element.K if isinstance(element.K, list) else [element.K]
 

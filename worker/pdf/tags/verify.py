@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ....protocol.text import collapse
-from ...characters import clean
+from ...normalization import clean
 from ..limitation import Limitation
 from ..objects import Key, Ref
 from .expansion import Enter, Marked, expand, page_of
 from .faults import fault
-from .nodes import Node
+from .nodes import StructNode
 from .roles import SECTIONS
 from .tree import Position, Tree
 
@@ -28,7 +28,7 @@ class Element(NamedTuple):
 
 
 def verify_element(tree: Tree, ref: Ref) -> Element:
-    node: Node = tree.nodes[ref]
+    node: StructNode = tree.nodes[ref]
     ancestors, position = find_ancestors(tree, ref)
     page = ""
     for ancestor in ancestors.values():
@@ -53,13 +53,13 @@ def verify_element(tree: Tree, ref: Ref) -> Element:
     return Element(ref, level, position, content, next(filter(None, stated), ""), visited)
 
 
-def find_ancestors(tree: Tree, ref: Ref) -> tuple[dict[Ref, Node], Position]:
+def find_ancestors(tree: Tree, ref: Ref) -> tuple[dict[Ref, StructNode], Position]:
     """From the root down, with the place of each one's child."""
-    ancestors: dict[Ref, Node] = {}
+    ancestors: dict[Ref, StructNode] = {}
     places: list[tuple[int, int]] = []
     while ref != tree.root:
         parent = tree.nodes[ref].P
-        if type(parent) is not str or type(tree.nodes[parent]) is not Node:
+        if type(parent) is not str or type(tree.nodes[parent]) is not StructNode:
             raise fault("parent_mismatch")
         if parent in ancestors:
             raise fault("structure_cycle")

@@ -2,7 +2,7 @@
 
 from ....protocol.patterns import compile_lazily
 from ....protocol.text import collapse, is_unspaced
-from ...characters import compose
+from ...normalization import compose
 
 BULLET = "•"
 # What lists are marked with. Symbol and Wingdings give codes for private use.

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ....protocol.values import Rect
-from ...characters import UNKNOWN, respell
+from ...normalization import UNKNOWN, respell
 from ..objects import Key, Ref
 from .line import Line, enclose
 

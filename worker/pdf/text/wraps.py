@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from ....protocol.patterns import compile_lazily
 from ....protocol.replies import Joint
 from ....protocol.text import UNSPACED, is_unspaced
-from ...characters import SOFT_HYPHEN
+from ...normalization import SOFT_HYPHEN
 from .letters import finish, is_hangul
 from .line import Line
 

@@ -18,7 +18,9 @@ _KEPT = 4
 
 
 class Cells:
-    def __init__(self, page: pdfium.Page, geometry: PageGeometry, scale: float, rotation: Rotation) -> None:
+    def __init__(
+        self, page: pdfium.LoadedPage, geometry: PageGeometry, scale: float, rotation: Rotation
+    ) -> None:
         self.page = page
         self._geometry = geometry
         self._view = scale, rotation

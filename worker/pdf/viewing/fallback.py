@@ -23,6 +23,6 @@ _SIDE = 8
 
 def reset_fallback_fonts() -> None:
     """Draws a glyph in each. No other page may be loaded, or PDFium could take them from its cache."""
-    sample = pdfium.Document.through(lambda at, size: _SAMPLE[at : at + size], len(_SAMPLE), b"")
+    sample = pdfium.LoadedDocument.through(lambda at, size: _SAMPLE[at : at + size], len(_SAMPLE), b"")
     sample.load(0).draw(_SIDE, _SIDE, (1, 0, 0, 1, 0, 0))
     sample.close()

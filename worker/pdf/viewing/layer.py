@@ -10,7 +10,7 @@ from ..glyphs.whole_page import read_page
 from ..text.line import Line
 from ..text.page_text import PageText
 from ..text.wraps import Wraps
-from .boxes import LineBoxes, shown_text
+from .line_boxes import LineBoxes, shown_text
 
 
 class Layer:

@@ -59,7 +59,7 @@ class Renderer:
                 f"The page would be more than {_LONGEST_SIDE:,} pixels long. Use a smaller scale."
             )
 
-    def _load(self, page: Page) -> pdfium.Page:
+    def _load(self, page: Page) -> pdfium.LoadedPage:
         _check_content(self._context, page)
         self._context.original.release()
         reset_fallback_fonts()

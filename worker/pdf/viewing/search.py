@@ -86,16 +86,16 @@ class Searcher:
 
     def _hits(self, layer: Layer, text: str, place: int) -> Iterator[Item]:
         most, spans = self._context.response.hits_per_page, self._finder.spans(text)
-        placer, wraps = _Placer(layer), layer.wraps()
+        hit_rects, wraps = _HitRects(layer), layer.wraps()
         for start, end in islice(spans, most):
             around = _unwrapped(excerpt(text, start, end), wraps)
-            yield Hit(page_index=place, rects=tuple(placer.rects(start, end)), excerpt=around)
+            yield Hit(page_index=place, rects=tuple(hit_rects.rects(start, end)), excerpt=around)
         if next(spans, None):
             advice = "Give a longer query, or raise response.hits_per_page in a limits file."
             yield Notice("hit_limit", place, f"The page has more than {most:,} hits. {advice}")
 
 
-class _Placer:
+class _HitRects:
     """From places in the page's text to rectangles. Only lines with a hit are measured."""
 
     def __init__(self, layer: Layer) -> None:

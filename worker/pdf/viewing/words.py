@@ -12,8 +12,8 @@ from ..sources.page_reader import page_without_text
 from ..text.flow import Fragment, finished, paragraphs_of
 from ..text.line import Line
 from ..text.wraps import Wraps
-from .boxes import LineBoxes
 from .layer import read_layer
+from .line_boxes import LineBoxes
 
 # A CJK character with its voicing mark or variation selector, or else all up to the next one or to a space.
 _WORD = compile_lazily(

@@ -11,7 +11,7 @@ from ...protocol.results import About
 from .job import Options
 from .open_file import OpenFile
 from .outcome import Outcome
-from .reading import Reading
+from .read_job import ReadJob
 
 # A reading runs this far ahead of its consumer, so that a slow consumer seldom holds a worker.
 _READ_AHEAD_BYTES = 8 * 2**20
@@ -20,7 +20,7 @@ _FIRST_STEP_SECONDS = 0.003
 _PROGRESS_STEP = 0.05
 
 
-class Streaming(Reading[None]):
+class StreamJob(ReadJob[None]):
     """Its own outcome only says how it ended. Each part has one too, made by whoever needs it first."""
 
     def __init__(

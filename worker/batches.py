@@ -32,7 +32,7 @@ _RECORD_BYTES = 320
 _LOCAL_NOTICES = {*get_args(RemarkCode), "hit_limit"} - {"repaired", "partly_tagged"}
 
 
-class Reading:
+class Batcher:
     def __init__(self, reader: Reader, command: Read, limits: ResponseLimits) -> None:
         self._is_share = command.share is not None
         self._room = limits.frame_bytes - _RECORD_BYTES

@@ -29,7 +29,7 @@ _STEP_SECONDS = 0.02
 _NEARLY_DONE = 0.999
 
 
-class Reading(Job[T]):
+class ReadJob(Job[T]):
     def __init__(
         self, file: OpenFile, request: ReadRequest[Any], limits: Limits, **options: Unpack[Options]
     ) -> None:
@@ -98,10 +98,10 @@ class Reading(Job[T]):
 
 
 class _ReadTask(Task):
-    job: Reading[Any]
+    job: ReadJob[Any]
 
     def __init__(
-        self, job: Reading[Any], replay: Replay, *, share: Share | None = None, may_divide: bool = False
+        self, job: ReadJob[Any], replay: Replay, *, share: Share | None = None, may_divide: bool = False
     ) -> None:
         self.reply_type = progress_of(job.request.item)
         self.share = share

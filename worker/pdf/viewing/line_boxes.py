@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from ....protocol.values import Rect
-from ...characters import SOFT_HYPHEN
+from ...normalization import SOFT_HYPHEN
 from ..glyphs.characters import FAR
 from ..glyphs.extraction import Extraction
 from ..text.bidi import RIGHT_TO_LEFT, read_glyphs

@@ -6,7 +6,7 @@ from typing import Any
 from ..limitation import Limitation, Quota
 from ..objects import Ref
 from .faults import fault
-from .nodes import Node
+from .nodes import StructNode
 from .tree import NODES_PER_PAUSE, Tree, Trimmed, listed
 
 
@@ -24,7 +24,7 @@ def find_headings(tree: Tree, trimmed: Trimmed, steps: Quota) -> Iterator[Ref | 
             yield fault("role_cycle")
 
 
-def _elements(tree: Tree, trimmed: Trimmed) -> Iterator[tuple[Ref, Node]]:
+def _elements(tree: Tree, trimmed: Trimmed) -> Iterator[tuple[Ref, StructNode]]:
     """One whose `P` names another parent waits until the end, since its true place may still come."""
     nodes, seen = tree.nodes, {tree.root}
     strays: list[Ref] = []
@@ -35,7 +35,7 @@ def _elements(tree: Tree, trimmed: Trimmed) -> Iterator[tuple[Ref, Node]]:
         for entry in entries:
             ref = entry if type(entry) is str else ""
             node = None if ref in seen else nodes[ref] if ref else entry
-            if type(node) is Node and (node.S is not None or node.K is not None):
+            if type(node) is StructNode and (node.S is not None or node.K is not None):
                 if ref and parent and parent != node.P:
                     strays.append(ref)
                     continue

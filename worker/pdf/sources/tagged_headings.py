@@ -11,14 +11,14 @@ from ...reader import Item
 from ..limitation import Limitation, Quota
 from ..objects import Ref
 from ..tags.faults import fault
-from ..tags.search import find_headings
+from ..tags.heading_walk import find_headings
 from ..tags.shares import Span
 from ..tags.structure import Structure
 from ..tags.verify import Element
 from .tagged_page import Findings, TaggedPage
 
 
-class Tagged:
+class TaggedHeadings:
     def __init__(self, structure: Structure, excerpts: bool) -> None:
         self.structure = structure
         self._context = structure.context
@@ -29,9 +29,9 @@ class Tagged:
         self.reported: dict[Ref, dict[int, Heading]] = {}
         """The fragments given so far, by element and page."""
 
-    def afresh(self) -> "Tagged":
+    def afresh(self) -> "TaggedHeadings":
         """One that has reported nothing."""
-        return Tagged(self.structure, self._excerpts)
+        return TaggedHeadings(self.structure, self._excerpts)
 
     def pages(self, places: Iterable[int]) -> Iterator[Item]:
         return chain.from_iterable(map(self._page, places))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from midashi.worker.characters import clean
+from midashi.worker.normalization import clean
 
 
 @pytest.mark.parametrize(
