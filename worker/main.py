@@ -34,38 +34,38 @@ def main() -> NoReturn:
     # A document's objects mostly live until it is closed, so frequent collections would find nothing.
     gc.set_threshold(50_000, 20, 20)
     try:
-        connection = Pipe()
-        _serve(connection, _start(connection))
+        pipe = Pipe()
+        _serve(pipe, _start(pipe))
     except (EOFError, ConnectionError):
         os._exit(0)
     except MemoryError:
         os._exit(OUT_OF_MEMORY_STATUS)
 
 
-def _start(connection: Pipe) -> Service:
+def _start(pipe: Pipe) -> Service:
     """A template never returns from here. Each of its forks does, once it is confined."""
-    startup = Startup(connection.channel)
+    startup = Startup(pipe.channel)
     while True:
-        question = connection.listen()
+        question = pipe.listen()
         try:
-            connection.answer(question, startup.perform(question.command))
+            pipe.answer(question, startup.perform(question.command))
         except Forked:
             continue
         except ImportError as error:  # no document has been seen, so its text can be shown
-            connection.answer(question, None, Failure("worker_crashed", f"it cannot load a parser ({error})"))
+            pipe.answer(question, None, Failure("worker_crashed", f"it cannot load a parser ({error})"))
         if isinstance(question.command, Confine):
-            connection.frame_bytes = question.command.limits.response.frame_bytes
+            pipe.frame_bytes = question.command.limits.response.frame_bytes
             if question.command.has_free_core:
                 startup.prepare_while_idle()
-            return Service(question.command.limits, connection.channel.claim)
+            return Service(question.command.limits, pipe.channel.claim)
 
 
-def _serve(connection: Pipe, service: Service) -> NoReturn:
+def _serve(pipe: Pipe, service: Service) -> NoReturn:
     while True:
-        question = connection.listen()
+        question = pipe.listen()
         try:
             reply, failure = service.perform(question.command), None
         except Exception as error:
             reply, failure = None, describe(error)
-        connection.answer(question, reply, failure)
+        pipe.answer(question, reply, failure)
         del reply  # a picture must not stay in memory while the worker waits
