@@ -7,7 +7,7 @@ from typing import Protocol
 from ..normalization import clean
 from .blocks import Block, DocxParagraph, NoteKey, Skipped
 from .fields import Fields
-from .markup import NAMES, Element, attribute, integer
+from .markup import Element, attribute, integer
 from .properties import Properties, Values, is_removed
 from .styles import Styles, outline_level
 from .symbols import symbol
@@ -66,14 +66,6 @@ class ParagraphScope(Scope):
 
     def leave(self, element: Element) -> None:
         self.story.add(self)
-
-    def read_whole(self, element: Element, room: int) -> None:
-        """Most body text and cells are one run of text with no properties, which needs no scopes."""
-        if room > 2 and len(element) == 1 and (text := _bare_text(element[0])):
-            self.pieces.append(text)
-            self.story.add(self)
-        else:
-            super().read_whole(element, room)
 
     def enter_box(self, name: str, child: Element) -> Scope | None:
         """A text box follows its paragraph. So does any other block that stands inside one."""
@@ -157,12 +149,6 @@ class _RunScope(Scope):
         else:
             add(_CHARACTERS.get(name) or symbol(attribute(child, "font"), attribute(child, "char")))
         return None
-
-
-def _bare_text(run: Element) -> str | None:
-    if len(run) == 1 and NAMES.get(run.tag) == "r" and NAMES.get((child := run[0]).tag) == "t":
-        return child.text
-    return None
 
 
 def wrapper(name: str, scope: Scope) -> Scope:

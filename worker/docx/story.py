@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from .blocks import Block, Mark, Skipped
-from .markup import Element, tags
+from ..normalization import clean
+from .blocks import Block, DocxParagraph, Mark, Skipped
+from .markup import NAMES, Element, tags
 from .paragraph import EMBEDDED_FILES, NOT_SHOWN, ParagraphScope, note_bookmark, wrapper
 from .properties import Properties, Values, is_removed
 from .styles import Styles
@@ -72,6 +73,15 @@ class Story(Scope):
             return wrapper(name, self)
         return None
 
+    def read_child(self, child: Element, room: int) -> None:
+        """Most body text and cells are one run of text with no properties, which needs no scopes."""
+        name = NAMES.get(child.tag, "")
+        if name == "p" and not (self.landmarks or self._unended) and room > 2 and (text := _bare_text(child)):
+            self.blocks.append(DocxParagraph(None, {}, clean(text), self._bookmarks))
+            self._bookmarks = []
+        elif (inner := self.enter(name, child)) is not None:
+            inner.read_whole(child, room)
+
     def leave(self, element: Element) -> None:
         self._end_paragraph()
 
@@ -100,6 +110,12 @@ class Story(Scope):
         if paragraphs := 1 if name == "p" else len(list(plain.iter(*_PARAGRAPH_TAGS))):
             self.blocks.append(Skipped(paragraphs))
             self._bookmarks.clear()
+
+
+def _bare_text(paragraph: Element) -> str | None:
+    if len(paragraph) == 1 and len(run := paragraph[0]) == 1 and NAMES.get(run.tag) == "r":
+        return text.text if NAMES.get((text := run[0]).tag) == "t" else None
+    return None
 
 
 class _RowScope(Scope):

@@ -29,14 +29,18 @@ class Scope:
     def leave(self, element: Element) -> None:
         """The element has ended."""
 
+    def read_child(self, child: Element, room: int) -> None:
+        """Enter and read a child that has been parsed to its end."""
+        inner = self.enter(NAMES.get(child.tag, ""), child)
+        if inner is not None:
+            inner.read_whole(child, room)
+
     def read_whole(self, element: Element, room: int) -> None:
         """Read an element that has been parsed to its end. It may be `room` levels deep, with itself."""
         if room <= 0:
             raise PartError(PartFault.TOO_DEEP)
         for child in element[:]:  # lxml makes a list faster than an iterator
-            inner = self.enter(NAMES.get(child.tag, ""), child)
-            if inner is not None:
-                inner.read_whole(child, room - 1)
+            self.read_child(child, room - 1)
         self.leave(element)
 
 
@@ -48,6 +52,9 @@ class Through(Scope):
 
     def enter(self, name: str, child: Element) -> Scope | None:
         return self._scope.enter(name, child)
+
+    def read_child(self, child: Element, room: int) -> None:
+        self._scope.read_child(child, room)
 
 
 class TextScope(Scope):
@@ -61,10 +68,12 @@ class TextScope(Scope):
             self._receive(text)
 
 
-class Alternatives(Through):
+class Alternatives(Scope):
     """Reads the one branch of an mc:AlternateContent that Word would (ECMA-376 Part 3, 9.3)."""
 
-    _chosen = False
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._chosen = False
 
     def enter(self, name: str, child: Element) -> Scope | None:
         if self._chosen or not (name == "Fallback" or (name == "Choice" and _word_knows(child))):
@@ -126,12 +135,12 @@ class _Cursor:
             child = children.pop(0)
             self._open_child.advance(ended=child is not unfinished)
         for child in children:
-            inner = self._scope.enter(NAMES.get(child.tag, ""), child)
             if child is unfinished:
+                inner = self._scope.enter(NAMES.get(child.tag, ""), child)
                 self._open_child = _Cursor(child, inner, self._room - 1)
                 self._open_child.advance(ended=False)
-            elif inner is not None:
-                inner.read_whole(child, self._room - 1)
+            else:
+                self._scope.read_child(child, self._room - 1)
         if ended:
             self._scope.leave(self._element)
 
