@@ -102,6 +102,7 @@ def _bind(name: str, result: Any, *arguments: Any) -> Callable[..., int]:
 
 
 AssignProcessToJobObject = _bind("AssignProcessToJobObject", BOOL, HANDLE, HANDLE)
+CancelIoEx = _bind("CancelIoEx", BOOL, HANDLE, LPVOID)
 CloseHandle = _bind("CloseHandle", BOOL, HANDLE)
 CreateFile = _bind("CreateFileW", HANDLE, LPCWSTR, DWORD, DWORD, LPVOID, DWORD, DWORD, HANDLE)
 CreateJobObject = _bind("CreateJobObjectW", HANDLE, LPVOID, LPCWSTR)

@@ -3,6 +3,7 @@
 import ctypes
 import subprocess
 import sys
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from ctypes.wintypes import BOOL, HANDLE
@@ -19,6 +20,8 @@ from . import kernel32 as k
 
 _ACCESS = k.PROCESS_TERMINATE | k.PROCESS_DUP_HANDLE | k.PROCESS_SET_QUOTA | k.PROCESS_QUERY_INFORMATION
 _JOB_ALWAYS = k.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | k.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+# A read may begin just after it was cancelled, so that is tried again, a millisecond apart.
+_CANCEL_TRIES = 50
 
 
 class Child:
@@ -47,6 +50,10 @@ class Child:
             self._resources = resources.pop_all()
         self.pid = self.process.pid
         self._handle = 0
+        self._pipes = [msvcrt.get_osfhandle(pipe.fileno()) for pipe in (self._outgoing, self._incoming)]
+        self._in_use = threading.Lock()
+        """Held while a pipe is read or written."""
+        self._is_killed = False
         self._watched: int | None = None
         with suppress(OSError):  # `contain` tries again, and reports it
             self._open(self.pid)
@@ -88,17 +95,21 @@ class Child:
         return nullcontext()
 
     def send(self, data: bytes) -> None:
-        while data:
-            data = data[self._outgoing.write(data) :]
+        with self._in_use:
+            while data and not self._is_killed:
+                data = data[self._outgoing.write(data) :]
 
     def receive(self) -> bytes:
-        return self._incoming.read(65536)
+        with self._in_use:
+            return b"" if self._is_killed else self._incoming.read(65536)
 
     def kill(self) -> None:
+        self._is_killed = True
         with suppress(OSError):
             k.TerminateJobObject(self._job, 1)
         with suppress(OSError):
             self.process.kill()
+        self._stop_waiting()
 
     def wait(self, seconds: float) -> None:
         with suppress(subprocess.TimeoutExpired):
@@ -107,6 +118,16 @@ class Child:
     def reap(self) -> int | None:
         with self._resources:
             return self.process.wait()
+
+    def _stop_waiting(self) -> None:
+        """A process that was starting as the job ended, such as a console's host, may keep the pipes open."""
+        for _ in range(_CANCEL_TRIES):
+            if self._in_use.acquire(timeout=0.001):
+                self._in_use.release()
+                return
+            for pipe in self._pipes:
+                with suppress(OSError):  # nothing waits on this one
+                    k.CancelIoEx(pipe, None)
 
     def _open(self, pid: int) -> None:
         self._handle = k.OpenProcess(_ACCESS, False, pid)

@@ -1,11 +1,15 @@
 import concurrent.futures
+import contextlib
+import os
 import signal
+import sys
 import threading
 
 import psutil
 import pytest
 
 import midashi
+from midashi.broker import system
 from tests.workers import (
     counting,
     eventually,
@@ -163,3 +167,32 @@ def test_a_file_object_that_never_answers_does_not_hold_the_caller(broker):
     with pytest.raises(midashi.TimedOutError):
         broker.open(Stuck(), timeout=0.05)
     release.set()
+
+
+@contextlib.contextmanager
+def child_whose_channel_outlives_it():
+    if sys.platform == "win32":
+        tell = "__import__('msvcrt').get_osfhandle(1)"
+    else:
+        tell = "subprocess.Popen(['sleep', '100'], start_new_session=True).pid"
+    code = f"import os, subprocess, time; os.write(1, b'%d' % {tell}); time.sleep(100)"
+    child = system.spawn([sys.executable, "-c", code], os.environ)
+    told = int(child.receive())
+    if sys.platform == "win32":
+        import _winapi as api
+
+        theirs = api.OpenProcess(api.PROCESS_DUP_HANDLE, False, child.pid)
+        kept = api.DuplicateHandle(theirs, told, api.GetCurrentProcess(), 0, False, api.DUPLICATE_SAME_ACCESS)
+    try:
+        yield child
+    finally:
+        api.CloseHandle(kept) if sys.platform == "win32" else os.kill(told, signal.SIGKILL)
+
+
+def test_a_kill_ends_the_wait_for_a_reply_even_if_another_process_keeps_the_channel_open():
+    with concurrent.futures.ThreadPoolExecutor() as threads, child_whose_channel_outlives_it() as child:
+        reply = threads.submit(child.receive)
+        assert not concurrent.futures.wait([reply], timeout=0.2).done
+        child.kill()
+        assert isinstance(reply.exception(timeout=20), OSError) or reply.result() == b""
+        child.reap()
